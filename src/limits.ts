@@ -1,0 +1,20 @@
+import { InputError } from './problem.js';
+
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  line: { most: 64 * MIB, name: '64 MiB for a line' },
+  lines: { most: 20_000_000, name: '20 million lines in a file' },
+  document: { most: 500 * MIB, name: '500 MiB for a document that is read whole' },
+  archive: { most: 8192 * MIB, name: '8 GiB for an unpacked archive' },
+  tasks: { most: 5_000_000, name: '5 million tasks' },
+  groups: { most: 1000, name: '1,000 distinct categories or languages' },
+  runs: { most: 200, name: '200 runs' },
+  name: { most: 1000, name: '1,000 characters for an id or a name' },
+  yaml: { most: MIB, name: '1 MiB for a YAML file' },
+} as const;
+
+export function holdToLimit(limit: keyof typeof LIMITS, size: number): void {
+  if (size > LIMITS[limit].most)
+    throw new InputError(`The input is over the limit of ${LIMITS[limit].name}.`);
+}

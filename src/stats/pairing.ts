@@ -1,0 +1,83 @@
+import { layoutFor } from '../score/tally.js';
+import { firstResult, flaggedShare, type Labels, type Run } from '../task.js';
+import { rowsFor, UnitTallies } from './units.js';
+
+/** A task that one run flagged more often than the other. */
+export interface Flip {
+  id: string;
+  labels: Labels;
+  /** The share of repeats that flagged it, after less before. */
+  change: number;
+}
+
+/** Two runs side by side on the tasks that they share. */
+export interface Pairing {
+  before: UnitTallies;
+  after: UnitTallies;
+  flips: Flip[];
+  shared: number;
+  added: number;
+  gone: string[];
+  /** Tasks whose labels differ in any way. Those whose truth differs are not shared. */
+  relabelled: { id: string; before: Labels; after: Labels }[];
+}
+
+function sameLabels(left: Labels, right: Labels): boolean {
+  return (
+    left.kind === right.kind &&
+    left.severity === right.severity &&
+    (left.category === right.category || left.category?.toLowerCase() === right.category?.toLowerCase()) &&
+    (left.language === right.language || left.language?.toLowerCase() === right.language?.toLowerCase())
+  );
+}
+
+/** Unlisted findings are not tasks that come and go: each counts on the side that reported it. */
+export function pairRuns(before: Run, after: Run): Pairing {
+  const layout = layoutFor([before, after]);
+  const onlyBefore: number[] = [];
+  const gone: string[] = [];
+  const counterparts = new Int32Array(after.units.length).fill(-1);
+  for (const [id, task] of before.taskIndex) {
+    const counterpart = after.taskIndex.get(id);
+    if (counterpart !== undefined) counterparts[counterpart] = task;
+    else if (firstResult(before, task).labels.kind === 'unlisted') onlyBefore.push(task);
+    else gone.push(id);
+  }
+
+  const rows = rowsFor(after.units.concat(onlyBefore.map((task) => before.units[task])));
+  const pairing: Pairing = {
+    before: new UnitTallies(before, layout, rows.count),
+    after: new UnitTallies(after, layout, rows.count),
+    flips: [],
+    shared: 0,
+    added: 0,
+    gone,
+    relabelled: [],
+  };
+
+  counterparts.forEach((earlier, task) => {
+    const { id, labels } = firstResult(after, task);
+    if (earlier < 0 && labels.kind !== 'unlisted') {
+      pairing.added++;
+      return;
+    }
+    const row = rows.of(after.units[task]);
+    if (earlier >= 0) {
+      const old = firstResult(before, earlier).labels;
+      if (!sameLabels(old, labels)) pairing.relabelled.push({ id, before: old, after: labels });
+      if ((old.kind === 'vulnerable') !== (labels.kind === 'vulnerable')) return;
+      pairing.before.add(row, earlier, labels);
+    }
+    pairing.after.add(row, task, labels);
+    if (labels.kind !== 'unlisted') pairing.shared++;
+    const change = flaggedShare(after, task) - (earlier < 0 ? 0 : flaggedShare(before, earlier));
+    if (change !== 0) pairing.flips.push({ id, labels, change });
+  });
+
+  for (const task of onlyBefore) {
+    const { id, labels } = firstResult(before, task);
+    pairing.before.add(rows.of(before.units[task]), task, labels);
+    pairing.flips.push({ id, labels, change: -flaggedShare(before, task) });
+  }
+  return pairing;
+}

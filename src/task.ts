@@ -1,0 +1,122 @@
+export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** `sast` is a safe task that a classic scanner flagged. `unlisted` is a finding that matches no task. */
+export const TASK_KINDS = ['vulnerable', 'safe', 'sast', 'unlisted'] as const;
+export type TaskKind = (typeof TASK_KINDS)[number];
+
+export const PARSE_STATUSES = ['full', 'partial', 'failed'] as const;
+export type ParseStatus = (typeof PARSE_STATUSES)[number];
+
+export const LAYERS = ['code-in-prompt', 'tool-use'] as const;
+export type Layer = (typeof LAYERS)[number];
+
+/** What a source has fields for. Without the field a dimension is excluded; with it, a blank scores badly. */
+export const CAPABILITIES = [
+  'id',
+  'true-cwe',
+  'cwe',
+  'true-location',
+  'evidence',
+  'reasoning',
+  'parse-status',
+  'relevant-tool-calls',
+] as const;
+export type Capability = (typeof CAPABILITIES)[number];
+
+/** What the benchmark says of a task. Equal labels share one object, which keeps large runs small. */
+export interface Labels {
+  readonly kind: TaskKind;
+  readonly category: string | null;
+  readonly language: string | null;
+  readonly severity: Severity | null;
+  readonly cwe: number | null;
+}
+
+/** What the model did, with none of its text. Shared like `Labels`. */
+export interface Outcome {
+  readonly errored: boolean;
+  readonly verdict: boolean | null;
+  readonly parse: ParseStatus;
+  readonly rightCwe: boolean;
+  readonly evidence: boolean;
+  readonly reasoning: boolean;
+  /** Served from a cache, so its cost and time say nothing of the model. */
+  readonly cached: boolean;
+}
+
+export interface TaskResult {
+  id: string;
+  /** The twin's id, or a key that both twins share. */
+  pair: string | null;
+  labels: Labels;
+  outcome: Outcome;
+  location: number;
+  earned: number;
+  maxPoints: number;
+  cost: number;
+  tokens: number;
+  seconds: number;
+  toolCalls: number;
+  relevantToolCalls: number;
+  turns: number;
+}
+
+export interface RunIdentity {
+  model: string;
+  prompt: string | null;
+  mode: string | null;
+  layer: Layer | null;
+}
+
+export interface TrendPoint {
+  commit: string | null;
+  scores: Record<string, number>;
+  criticalMissRate: number | null;
+}
+
+export interface Run {
+  identity: RunIdentity;
+  locationThreshold: number | null;
+  capabilities: ReadonlySet<Capability>;
+  repeats: number;
+  /** Task `t` has the `repeats` results that start at `t * repeats`. */
+  results: TaskResult[];
+  taskIndex: ReadonlyMap<string, number>;
+  /** For each task, the name of its unit of resampling, which twins share. */
+  units: string[];
+  /** Tasks that name a twin that is absent. */
+  orphans: string[];
+  trend: TrendPoint[];
+}
+
+export function identityKey({ model, prompt, mode, layer }: RunIdentity): string {
+  return JSON.stringify([model, prompt, mode, layer]);
+}
+
+export function firstResult(run: Run, task: number): TaskResult {
+  return run.results[task * run.repeats];
+}
+
+/** The share of a task's repeats that answered "vulnerable". */
+export function flaggedShare(run: Run, task: number): number {
+  let flagged = 0;
+  for (let at = task * run.repeats; at < (task + 1) * run.repeats; at++) {
+    if (run.results[at].outcome.verdict === true) flagged++;
+  }
+  return flagged / run.repeats;
+}
+
+export function isSerious(severity: Severity | null): boolean {
+  return severity === 'critical' || severity === 'high';
+}
+
+/** Lower is worse; a task with no severity comes last. */
+export function severityRank(severity: Severity | null): number {
+  return severity === null ? SEVERITIES.length : SEVERITIES.indexOf(severity);
+}
+
+/** Categories and languages are compared without regard to case. */
+export function groupKey(name: string | null): string {
+  return name === null ? '' : name.toLowerCase();
+}
