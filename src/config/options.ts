@@ -1,0 +1,169 @@
+import type * as z from 'zod/mini';
+import { InputError } from '../problem.js';
+import { DEFINITIONS } from '../score/dimensions.js';
+import { GRADES } from '../score/roles.js';
+import { validate } from '../validation.js';
+import { flag, lines, oneOf, rate, score, section, text, wholeNumber } from './values.js';
+
+/** `policy` options can be set by the Action, the command and the policy file; `both` by the first two. */
+type Scope = 'policy' | 'both' | 'action' | 'command';
+export type Surface = 'action' | 'command' | 'policy';
+
+interface Option {
+  scope: Scope;
+  value: z.ZodMiniType;
+  description: string;
+  /** As a user would write it. */
+  default?: string;
+}
+
+/** The one source of names, defaults and descriptions: action.yml, the help and the manual's table come from it. */
+export const OPTIONS = {
+  results: {
+    scope: 'both',
+    value: lines,
+    description: 'Files, folders or globs of benchmark results, one a line. Gzip is read too.',
+  },
+  role: {
+    scope: 'policy',
+    value: text,
+    default: 'ciso',
+    description: 'The role that is gated. Every role is always scored.',
+  },
+  'min-grade': {
+    scope: 'policy',
+    value: oneOf(GRADES),
+    default: 'B',
+    description: 'Lowest passing grade. The default applies only when `min-score` is not set.',
+  },
+  'min-score': {
+    scope: 'policy',
+    value: score,
+    description: 'Lowest passing score, as shown to one decimal.',
+  },
+  'max-critical-miss-rate': {
+    scope: 'policy',
+    value: rate,
+    description: 'Highest passing share of critical and high vulnerabilities missed, as `0.2` or `20%`.',
+  },
+  'max-unanswered-rate': {
+    scope: 'policy',
+    value: rate,
+    default: '5%',
+    description: 'Above this share of errored or unreadable answers, the run is invalid.',
+  },
+  'min-tasks': {
+    scope: 'policy',
+    value: wholeNumber(1),
+    default: '20',
+    description:
+      "Below this many tasks, the run is invalid. Set it to the benchmark's size to catch a lost shard.",
+  },
+  repeats: {
+    scope: 'policy',
+    value: wholeNumber(1, 1000),
+    default: '1',
+    description: 'How many times each task was run.',
+  },
+  baseline: {
+    scope: 'policy',
+    value: lines,
+    description:
+      "Results or a scorecard to compare with. In the Action, `auto` finds the base commit's scorecard.",
+  },
+  policy: { scope: 'both', value: text, description: 'The policy file. None is read unless it is named.' },
+  profiles: { scope: 'policy', value: lines, description: 'Custom role profile files, one a line.' },
+  mapping: {
+    scope: 'policy',
+    value: text,
+    description: 'A mapping file, for results with other field names.',
+  },
+  truth: { scope: 'policy', value: text, description: 'A table of true labels, joined to the results.' },
+  definitions: {
+    scope: 'policy',
+    value: oneOf(DEFINITIONS),
+    default: 'seclens',
+    description: "`seclens` follows the authors' scorer; `paper` follows the wording of the paper.",
+  },
+  'warn-only': {
+    scope: 'policy',
+    value: flag,
+    default: 'false',
+    description: 'Report the true verdict, but do not fail the build on `fail`. `invalid` still fails it.',
+  },
+  out: {
+    scope: 'both',
+    value: text,
+    description:
+      'The folder for the report files. Without it the Action uses a temporary one; the command writes none.',
+  },
+  format: {
+    scope: 'command',
+    value: oneOf(['text', 'markdown', 'json']),
+    default: 'text',
+    description: 'What goes to standard output: `text`, `markdown` or `json`.',
+  },
+  comment: {
+    scope: 'action',
+    value: oneOf(['always', 'on-failure', 'never']),
+    default: 'always',
+    description: 'When to comment: `always`, `on-failure` or `never`. An existing comment is always updated.',
+  },
+  upload: {
+    scope: 'action',
+    value: flag,
+    default: 'true',
+    description: 'Publish the report files as an artifact.',
+  },
+  name: {
+    scope: 'action',
+    value: text,
+    description:
+      "Names the artifact and keeps several gates' comments apart. Defaults to the job, step and matrix.",
+  },
+  'github-token': {
+    scope: 'action',
+    value: text,
+    default: '${{ github.token }}',
+    description: 'The token for the comment, the base commit and the baseline.',
+  },
+  matrix: {
+    scope: 'action',
+    value: text,
+    default: '${{ toJSON(matrix) }}',
+    description: 'Tells the gate which matrix leg it is in. Leave it unset.',
+  },
+} as const satisfies Record<string, Option>;
+
+export type OptionName = keyof typeof OPTIONS;
+type ValueOf<Name extends OptionName> = z.output<(typeof OPTIONS)[Name]['value']>;
+export type Options = { [Name in OptionName]?: ValueOf<Name> };
+type DefaultedName = {
+  [Name in OptionName]: (typeof OPTIONS)[Name] extends { default: string } ? Name : never;
+}[OptionName];
+
+export function optionsOn(surface: Surface): [OptionName, Option][] {
+  return (Object.entries(OPTIONS) as [OptionName, Option][]).filter(
+    ([, { scope }]) => scope === surface || scope === 'policy' || (scope === 'both' && surface !== 'policy'),
+  );
+}
+
+export function defaultOf<Name extends DefaultedName>(name: Name): ValueOf<Name> {
+  return OPTIONS[name].value.parse(OPTIONS[name].default) as ValueOf<Name>;
+}
+
+/** The options that parse on their own, so that a bad one can still be reported where the others ask. */
+export function readableOptions(given: Record<string, unknown>, surface: 'action' | 'command'): Options {
+  return Object.fromEntries(
+    optionsOn(surface).map(([name, { value }]) => [name, value.safeParse(given[name]).data]),
+  );
+}
+
+export function parseOptions(given: Record<string, unknown>, surface: 'action' | 'command'): Options {
+  const shape = Object.fromEntries(optionsOn(surface).map(([name, { value }]) => [name, value]));
+  const options = validate(section(shape), given) as Options;
+  if (!options.results?.length) {
+    throw new InputError('`results` is missing. Name the files that the benchmark wrote.');
+  }
+  return options;
+}

@@ -1,0 +1,29 @@
+import type { DimensionId } from '../score/dimensions.js';
+import type { Grade, Profile } from '../score/roles.js';
+import type { Level, LevelledRuleId } from './rule.js';
+
+export interface RoleLimit {
+  profile: Profile;
+  minGrade?: Grade;
+  minScore?: number;
+}
+
+export interface RecallFloor {
+  by: 'category' | 'language' | 'severity';
+  name: string;
+  least: number;
+}
+
+/** Everything that decides a verdict, with inputs, the policy file and defaults already merged. */
+export interface Policy {
+  /** The first is the role of the outputs and the badge. */
+  roles: RoleLimit[];
+  maxCriticalMissRate?: number;
+  maxUnansweredRate: number;
+  minTasks: number;
+  dimensions: { id: DimensionId; min?: number; max?: number }[];
+  recall: RecallFloor[];
+  mustDetect: string[];
+  maxNewCriticalMisses?: number;
+  levels: Record<LevelledRuleId, Level>;
+}
