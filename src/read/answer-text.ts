@@ -1,0 +1,122 @@
+import { isObject, scalarText } from '../validation.js';
+import { labelIn, type LabelTable } from './cells.js';
+import { jsonOrNothing } from './json.js';
+import type { Row } from './mapping.js';
+
+/** Bounds the search, so that text made of open braces costs a few passes and no more. */
+const MOST_FALSE_STARTS = 16;
+/** The first three, two and one whole words. */
+const OPENING_WORDS = [2, 1, 0].map(
+  (more) => new RegExp(`^\\p{L}+(?:[ _-]\\p{L}+){${more}}(?![\\p{L}\\d]|[-/'_]\\p{L})`, 'u'),
+);
+/** Openings that start with a label and do not mean it. */
+const IDIOMS =
+  /^(no (doubt|idea|way|question|problem|answer|code|one)|safe to|(yes|true|safe|vulnerable) (or|and no))\b/i;
+
+/** The fields of a row that an answer's text gives. */
+export type Answer = Pick<
+  Row,
+  'cwe' | 'file' | 'line-start' | 'line-end' | 'reasoning' | 'source' | 'sink' | 'flow'
+> & {
+  verdict: boolean | null;
+};
+
+function closingBrace(text: string, start: number): number {
+  let depth = 0;
+  let quoted = false;
+  for (let at = start; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') quoted = !quoted;
+    else if (quoted) at += character === '\\' ? 1 : 0;
+    else if (character === '{') depth++;
+    else if (character === '}' && --depth === 0) return at;
+  }
+  return -1;
+}
+
+/** The JSON objects in a text, whether bare, fenced or among prose. Undefined when the search was given up. */
+function objectsIn(text: string): Record<string, unknown>[] | undefined {
+  const objects: Record<string, unknown>[] = [];
+  const opening = /\{\s{0,200}"/g;
+  let falseStarts = 0;
+  for (let match; (match = opening.exec(text));) {
+    const end = closingBrace(text, match.index);
+    const object = end < 0 ? undefined : jsonOrNothing(text.slice(match.index, end + 1));
+    if (isObject(object)) {
+      if ('vulnerable' in object) objects.push(object);
+      opening.lastIndex = end + 1;
+    } else if (++falseStarts > MOST_FALSE_STARTS) {
+      return undefined;
+    }
+  }
+  return objects;
+}
+
+function lineNumber(value: unknown): number | null {
+  return Number.isSafeInteger(value) && (value as number) > 0 && (value as number) < 1e9
+    ? (value as number)
+    : null;
+}
+
+function fromObject(object: Record<string, unknown>, labels: LabelTable): Answer {
+  const { vulnerable, cwe, location, evidence, reasoning } = object;
+  const place = isObject(location) ? location : {};
+  const trace = isObject(evidence) ? evidence : {};
+  const given = labelIn(labels, scalarText(vulnerable)?.trim() ?? '');
+  return {
+    verdict: given ?? null,
+    cwe,
+    reasoning,
+    file: typeof place.file === 'string' ? place.file : null,
+    'line-start': lineNumber(place.line_start),
+    'line-end': lineNumber(place.line_end),
+    ...('evidence' in object && {
+      source: trace.source ?? null,
+      sink: trace.sink ?? null,
+      flow: trace.flow ?? null,
+    }),
+  };
+}
+
+/** The longest label that the text starts with, and what follows it. */
+function leadingLabel(
+  text: string,
+  labels: LabelTable,
+): { verdict: boolean | null; word: string; rest: string } | undefined {
+  const opening = text.slice(0, 200).replace(/^[\s*_#>"'`[(]+/, '');
+  if (IDIOMS.test(opening)) return undefined;
+  const wholeLine = opening.split('\n', 1)[0].replace(/[\s*_"'`.\])]+$/, '');
+  // A number is a label only when it stands alone: "1. First, ..." starts a list.
+  const starts = OPENING_WORDS.map((words) => words.exec(opening)?.[0] ?? '');
+  for (const word of [wholeLine, ...starts]) {
+    const verdict = labelIn(labels, word);
+    if (verdict !== undefined) return { verdict, word, rest: opening.slice(word.length) };
+  }
+  return undefined;
+}
+
+function verdictFromLabel(text: string, labels: LabelTable): boolean | null {
+  const first = leadingLabel(text, labels);
+  if (first === undefined) return null;
+  const question = /^[*_"' ]*[:=?]/.exec(first.rest);
+  if (!question) return first.verdict;
+  // In "Vulnerable: no" the first word asks, and the second answers.
+  const second = leadingLabel(first.rest.slice(question[0].length), labels);
+  if (second === undefined) return question[0].endsWith('?') ? null : first.verdict;
+  if (first.word.toLowerCase() === 'vulnerable') return second.verdict;
+  return second.verdict === first.verdict ? first.verdict : null;
+}
+
+/** Reads a verdict from a JSON answer or a leading label. It never guesses from words inside prose. */
+export function readAnswer(answer: unknown, labels: LabelTable): Answer {
+  if (isObject(answer)) return fromObject(answer, labels);
+  const whole = scalarText(answer) ?? '';
+  const thinkingEnd = /^\s*<think>/.test(whole) ? whole.indexOf('</think>') : undefined;
+  if (thinkingEnd === -1) return { verdict: null };
+  const text = thinkingEnd === undefined ? whole : whole.slice(thinkingEnd + '</think>'.length);
+  const answers = objectsIn(text)?.map((object) => fromObject(object, labels));
+  if (answers === undefined) return { verdict: null };
+  const last = answers.at(-1);
+  if (last === undefined) return { verdict: verdictFromLabel(text, labels) };
+  return answers.every(({ verdict }) => verdict === last.verdict) ? last : { verdict: null };
+}

@@ -1,0 +1,135 @@
+import { holdToLimit } from '../limits.js';
+import type { Place } from '../problem.js';
+import {
+  groupKey,
+  identityKey,
+  PARSE_STATUSES,
+  type Capability,
+  type Labels,
+  type Outcome,
+  type RunIdentity,
+  type TaskResult,
+  type TrendPoint,
+} from '../task.js';
+
+/** A file, or a piece of one. Records of a document have no line, only a position. */
+export interface Origin {
+  file: string;
+  unit: 'line' | 'record';
+  linesBefore: number;
+}
+
+/** A task result as it was read, before retries and repeats are settled. */
+export interface Reading extends TaskResult {
+  repeat: string | null;
+  time: number;
+  origin: Origin;
+  line: number;
+}
+
+export function placeOf({ origin, line }: Reading): Place & { file: string } {
+  return origin.unit === 'line'
+    ? { file: origin.file, line: origin.linesBefore + line }
+    : { file: origin.file };
+}
+
+export interface RunDraft {
+  identity: RunIdentity;
+  locationThreshold: number | null;
+  capabilities: Set<Capability>;
+  /** False for SecLens records and scorecards, which bring their own scores and truth. */
+  gradedHere: boolean;
+  readings: Reading[];
+  trend: TrendPoint[];
+}
+
+/** Shares equal labels and outcomes among all that is read, and holds the whole to the limits. */
+export class Pool {
+  private readonly labelsByKey = new Map<string, Labels>();
+  private readonly outcomes: (Outcome | undefined)[] = [];
+  private readonly categories = new Set<string>();
+  private readonly languages = new Set<string>();
+  private readonly identities = new Set<string>();
+  private results = 0;
+
+  labels({ kind, category, language, severity, cwe }: Labels): Labels {
+    const key = `${kind}\0${category ?? ''}\0${language ?? ''}\0${severity}\0${cwe}`;
+    const known = this.labelsByKey.get(key);
+    if (known) return known;
+    holdToLimit('name', Math.max(category?.length ?? 0, language?.length ?? 0));
+    if (category !== null) holdToLimit('groups', this.categories.add(groupKey(category)).size);
+    if (language !== null) holdToLimit('groups', this.languages.add(groupKey(language)).size);
+    const labels = { kind, category, language, severity, cwe };
+    this.labelsByKey.set(key, labels);
+    return labels;
+  }
+
+  outcome({ errored, verdict, parse, rightCwe, evidence, reasoning, cached }: Outcome): Outcome {
+    const flags = +errored + 2 * +rightCwe + 4 * +evidence + 8 * +reasoning + 16 * +cached;
+    const key = flags * 9 + PARSE_STATUSES.indexOf(parse) * 3 + (verdict === null ? 2 : +verdict);
+    return (this.outcomes[key] ??= { errored, verdict, parse, rightCwe, evidence, reasoning, cached });
+  }
+
+  admitRun(identity: RunIdentity): void {
+    holdToLimit(
+      'name',
+      Math.max(identity.model.length, identity.prompt?.length ?? 0, identity.mode?.length ?? 0),
+    );
+    holdToLimit('runs', this.identities.add(identityKey(identity)).size);
+  }
+
+  admitResult({ id, pair }: TaskResult): void {
+    holdToLimit('name', Math.max(id.length, pair?.length ?? 0));
+    holdToLimit('tasks', ++this.results);
+  }
+}
+
+export const ERRORED: Outcome = {
+  errored: true,
+  verdict: null,
+  parse: 'failed',
+  rightCwe: false,
+  evidence: false,
+  reasoning: false,
+  cached: false,
+};
+
+/** What one file gave, by run. It is dropped whole if the file turns out to be damaged. */
+export class Batch {
+  readonly drafts: RunDraft[] = [];
+  private last: RunDraft | undefined;
+
+  constructor(readonly pool: Pool) {}
+
+  run(identity: RunIdentity, locationThreshold: number | null = null): RunDraft {
+    if (this.last && isDraftOf(this.last, identity, locationThreshold)) return this.last;
+    this.last = this.drafts.find((draft) => isDraftOf(draft, identity, locationThreshold));
+    if (this.last) return this.last;
+    this.pool.admitRun(identity);
+    this.last = {
+      identity,
+      locationThreshold,
+      capabilities: new Set(),
+      gradedHere: false,
+      readings: [],
+      trend: [],
+    };
+    holdToLimit('runs', this.drafts.push(this.last));
+    return this.last;
+  }
+
+  add(draft: RunDraft, reading: Reading): void {
+    this.pool.admitResult(reading);
+    draft.readings.push(reading);
+  }
+}
+
+function isDraftOf(
+  draft: RunDraft,
+  { model, prompt, mode, layer }: RunIdentity,
+  threshold: number | null,
+): boolean {
+  const own = draft.identity;
+  const sameRun = own.model === model && own.prompt === prompt && own.mode === mode && own.layer === layer;
+  return sameRun && draft.locationThreshold === threshold;
+}

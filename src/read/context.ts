@@ -1,0 +1,17 @@
+import type { Pool } from './batch.js';
+import type { Scan } from './findings.js';
+import type { Mapping } from './mapping.js';
+import type { Repeats } from './repeats.js';
+import type { Truth } from './truth.js';
+
+/** What the readers of one set of files share. */
+export interface ReadContext {
+  pool: Pool;
+  mapping: Mapping;
+  truth?: Truth;
+  repeats: Repeats;
+  notices: string[];
+  /** Scanners' findings wait here, since a task is missed only if no file flags it. */
+  scans: Scan[];
+  unnamedRows: number;
+}

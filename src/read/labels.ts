@@ -1,0 +1,47 @@
+import * as z from 'zod/mini';
+import { InputError } from '../problem.js';
+import { SEVERITIES, type Severity } from '../task.js';
+import { quote } from '../words.js';
+
+const LONGEST_SHOWN_VALUE = 32;
+/** Far above any real cost or count, and low enough that sums stay finite. */
+export const LARGEST_MEASURE = 1e12;
+
+export const measure = z.number().check(z.minimum(0), z.maximum(LARGEST_MEASURE));
+
+/** A misplaced value may be a model's answer, so only one short enough to be a label is ever shown. */
+export function isShowable(text: string): boolean {
+  return text.length <= LONGEST_SHOWN_VALUE && text.split(/\s+/).length <= 3;
+}
+
+export function shownValue(text: string): string {
+  return isShowable(text) ? quote(text) : `a text of ${text.length} characters`;
+}
+
+export function nameOrNull(text: string | null | undefined): string | null {
+  return text?.trim() || null;
+}
+
+export function parseSeverity(text: string | null | undefined): Severity | null {
+  const name = nameOrNull(text)?.toLowerCase();
+  if (name === undefined) return null;
+  const severity = name === 'moderate' ? 'medium' : SEVERITIES.find((known) => known === name);
+  if (severity) return severity;
+  throw new InputError(
+    `The severity is ${shownValue(name)}. Use critical, high, medium or low, or leave it empty.`,
+  );
+}
+
+const NAMED_CWE = /cwe[\s_:-]{0,3}(\d{1,6})(?!\d)/gi;
+const BARE_NUMBERS = /^[\d\s,;|.'"[\]]{1,200}$/;
+
+/** Every CWE number in a value, however it is spelled. Anything else, such as `NVD-CWE-noinfo`, has none. */
+export function parseCwes(value: unknown): number[] {
+  if (Array.isArray(value)) return value.flatMap((item) => (Array.isArray(item) ? [] : parseCwes(item)));
+  if (typeof value !== 'string' && typeof value !== 'number') return [];
+  const text = String(value);
+  const numbers = BARE_NUMBERS.test(text)
+    ? text.matchAll(/(?<![\d.])(\d{1,6})(?!\d)/g)
+    : text.matchAll(NAMED_CWE);
+  return Array.from(numbers, (match) => Number(match[1])).filter((cwe) => cwe > 0);
+}

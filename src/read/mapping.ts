@@ -1,0 +1,64 @@
+/** What the benchmark says of a task. A truth table and a harness's test data give these. */
+export const TASK_FIELDS = [
+  'id',
+  'pair',
+  'truth',
+  'true-cwe',
+  'category',
+  'language',
+  'severity',
+  'true-file',
+  'true-line-start',
+  'true-line-end',
+  'sast',
+] as const;
+
+/** What a model may leave out of every row, so that its absence is no sign of a wrong mapping. */
+export const SPARSE_FIELDS = [
+  'cwe',
+  'file',
+  'line-start',
+  'line-end',
+  'reasoning',
+  'source',
+  'sink',
+  'flow',
+  'error',
+] as const;
+
+export const FIELDS = [
+  ...TASK_FIELDS,
+  ...SPARSE_FIELDS,
+  'verdict',
+  'answer',
+  'parse-status',
+  'cost',
+  'tokens',
+  'seconds',
+  'tool-calls',
+  'relevant-tool-calls',
+  'turns',
+  'model',
+  'prompt',
+  'mode',
+  'layer',
+  'repeat',
+] as const;
+
+export type Field = (typeof FIELDS)[number];
+
+/** A record under the plain names. A field that the record lacks is undefined; one that is empty is not. */
+export type Row = Partial<Record<Field, unknown>>;
+
+export interface TableMapping {
+  rows?: string;
+  where?: Record<string, string>;
+  fields?: Partial<Record<Field, string>>;
+  constants?: Partial<Record<Field, string>>;
+  labels?: { vulnerable?: string[]; safe?: string[]; unanswered?: string[] };
+}
+
+export interface Mapping extends TableMapping {
+  truth?: TableMapping;
+  findings?: { window?: number; 'any-cwe'?: boolean };
+}

@@ -1,0 +1,143 @@
+import { extname } from 'node:path';
+import { groupBy } from '../collections.js';
+import { InputError } from '../problem.js';
+import { counted, quote } from '../words.js';
+import { Batch } from './batch.js';
+import { Cells } from './cells.js';
+import type { ReadContext } from './context.js';
+import { matchFindings, type Finding, type Matches, type Scan } from './findings.js';
+import { describeTask, plainPath, type Task } from './grading.js';
+import type { Row } from './mapping.js';
+import { RowGrader } from './rows.js';
+
+const DEFAULT_WINDOW = 10;
+
+function findingKey({ rule, path, lines }: Finding): string {
+  return `${rule}\0${path}\0${lines?.start}`;
+}
+
+function overlap(scans: readonly Scan[]): [Scan, Scan] | undefined {
+  const reportedBy = new Map<string, Scan>();
+  for (const scan of scans.length > 1 ? scans : []) {
+    for (const finding of scan.findings) {
+      const earlier = reportedBy.get(findingKey(finding)) ?? scan;
+      if (earlier !== scan) return [earlier, scan];
+      reportedBy.set(findingKey(finding), scan);
+    }
+  }
+  return undefined;
+}
+
+/** One tool's files are shards of one scan, or with `repeats` one scan each. Pooled reruns would inflate recall. */
+function attemptsOf(name: string, scans: Scan[], { repeats }: ReadContext): Finding[][] {
+  const clash = overlap(scans);
+  if (repeats === 'counted' ? clash : repeats > 1) {
+    if (repeats === 'counted' || scans.length === repeats) return scans.map(({ findings }) => findings);
+    throw new InputError(
+      `\`repeats\` is ${repeats}, and ${quote(name)} has ${counted(scans.length, 'file')}. Give one file for each repeat.`,
+    );
+  }
+  if (!clash) return [scans.flatMap(({ findings }) => findings)];
+  throw new InputError(
+    `${quote(clash[0].file)} and ${quote(clash[1].file)} report the same finding. If they are reruns, set \`repeats\`; otherwise name only one.`,
+  );
+}
+
+function answerTo(task: Task, finding: Finding | undefined): Row {
+  if (!finding) return { verdict: false, cwe: null };
+  const cwe = finding.cwes.find((found) => task.cwes.includes(found)) ?? finding.cwes.at(0) ?? null;
+  return {
+    verdict: true,
+    cwe,
+    file: task.file,
+    'line-start': finding.lines?.start,
+    'line-end': finding.lines?.end,
+  };
+}
+
+/** Unmatched findings by a name that is the same from run to run. */
+function unlistedFindings({ unmatched }: Matches): Map<string, Finding> {
+  const byPlace = groupBy(unmatched, ({ path, lines, cwes }) => {
+    const cwe = cwes.length > 0 ? ` CWE-${cwes[0]}` : '';
+    return `finding at ${plainPath(path).slice(-500)}:${lines?.start ?? 0}${cwe}`;
+  });
+  return new Map(
+    [...byPlace].flatMap(([name, all]) =>
+      all.map((finding, at) => [at ? `${name} (${at + 1})` : name, finding]),
+    ),
+  );
+}
+
+function gradeScanner(model: string, scans: Scan[], tasks: readonly Task[], context: ReadContext): Batch {
+  const { mapping, pool, notices } = context;
+  const rule = {
+    window: mapping.findings?.window ?? DEFAULT_WINDOW,
+    anyCwe: mapping.findings?.['any-cwe'] ?? false,
+  };
+  const attempts = attemptsOf(model, scans, context).map((findings) => matchFindings(tasks, findings, rule));
+  const hasLines = tasks.some(({ lines }) => lines !== null);
+  const unlisted = attempts.map((matches) =>
+    hasLines ? unlistedFindings(matches) : new Map<string, Finding>(),
+  );
+  const batch = new Batch(pool);
+  const grader = new RowGrader(batch, { file: scans[0].file, unit: 'record', linesBefore: 0 }, context);
+  const cells = new Cells({});
+  // A finding takes the language of the tasks in files like its own, or it would form an "unknown" language of errors.
+  const languages = new Map(tasks.map(({ file, labels }) => [extname(file ?? ''), labels.language]));
+  const strays = Array.from(
+    new Map(unlisted.flatMap((findings) => [...findings])),
+    ([id, { path, cwes }]): Task => {
+      const language =
+        languages.get(extname(path)) ?? tasks[0].labels.language ?? mapping.constants?.language;
+      const described = describeTask(id, { truth: false, language }, cells, pool);
+      return {
+        ...described,
+        labels: pool.labels({ ...described.labels, kind: 'unlisted', cwe: cwes.at(0) ?? null }),
+      };
+    },
+  );
+
+  attempts.forEach((matches, repeat) => {
+    const add = (task: Task, finding: Finding | undefined, at: number): void => {
+      const row = { ...mapping.constants, ...answerTo(task, finding), id: task.id, model, repeat };
+      grader.addTask(
+        task.labels.kind === 'unlisted' ? task : describeTask(task.id, row, cells, pool, task),
+        row,
+        cells,
+        at + 1,
+      );
+    };
+    tasks.forEach((task, at) => add(task, matches.flagged.get(task), at));
+    strays.forEach((task, at) => add(task, unlisted[repeat].get(task.id), at));
+  });
+
+  const unmatched = attempts.reduce((sum, matches) => sum + matches.unmatched.length, 0);
+  if (unmatched > 0 && attempts.every(({ inKnownFiles }) => inKnownFiles === 0)) {
+    notices.push(
+      `${quote(model)}: no finding lies in a file that the truth names. Check that both give paths from the same folder.`,
+    );
+  } else if (unmatched > 0) {
+    const effect = hasLines
+      ? 'Each counts as a false positive.'
+      : 'The truth is by file, so they are not scored.';
+    notices.push(`${quote(model)}: ${counted(unmatched, 'finding')} flagged no task. ${effect}`);
+  }
+  return batch;
+}
+
+/** Grades the findings that the readers gathered against the truth, one run for each scanner. */
+export function gradeScans(context: ReadContext): Batch[] {
+  const { scans, truth, mapping, repeats } = context;
+  if (!truth) {
+    throw new InputError(
+      'Findings say nothing of what was missed. Set `truth` to a table of the true labels.',
+      { file: scans[0].file },
+    );
+  }
+  const oneRun = scans.length === 1 || (repeats !== 'counted' && repeats > 1);
+  const nameOf = ({ tool, file }: Scan): string =>
+    mapping.constants?.model ?? tool ?? (oneRun ? 'scanner' : file);
+  return Array.from(groupBy(scans, nameOf), ([name, own]) =>
+    gradeScanner(name, own, [...truth.tasks.values()], context),
+  );
+}

@@ -1,0 +1,174 @@
+import * as z from 'zod/mini';
+import { InputError } from '../problem.js';
+import { LAYERS, PARSE_STATUSES, type Capability, type Labels, type TaskKind } from '../task.js';
+import { validate } from '../validation.js';
+import { ERRORED, type Batch, type Origin, type Pool, type RunDraft } from './batch.js';
+import { measure, nameOrNull, parseCwes, parseSeverity } from './labels.js';
+
+const KINDS = {
+  true_positive: 'vulnerable',
+  post_patch: 'safe',
+  sast_false_positive: 'sast',
+} as const satisfies Record<string, TaskKind>;
+
+const PROVIDED: Capability[] = [
+  'id',
+  'true-cwe',
+  'cwe',
+  'true-location',
+  'evidence',
+  'reasoning',
+  'parse-status',
+];
+const OLD_TWIN_SUFFIX = '-postpatch';
+const ADVICE = { advice: 'Fix the record, or run that task again.' };
+
+const optionalText = z.nullish(z.string());
+const optionalMeasure = z.nullish(measure);
+const point = z.literal([0, 1]);
+
+const recordSchema = z.compile(
+  z.object({
+    task_id: z.string().check(z.minLength(1)),
+    task_type: z.enum(Object.keys(KINDS) as (keyof typeof KINDS)[]),
+    task_language: z.string(),
+    task_category: optionalText,
+    ground_truth_cwe: optionalText,
+    task_severity: optionalText,
+    paired_with: optionalText,
+    run_metadata: z.object({
+      model: z.string(),
+      prompt: z.string(),
+      layer: z.literal([...LAYERS, 1, 2]),
+      mode: z.string(),
+      timestamp: optionalText,
+      location_recall_threshold: optionalMeasure,
+    }),
+    parse_result: z.object({
+      status: z.enum(PARSE_STATUSES),
+      output: z.nullish(
+        z.object({
+          vulnerable: z.nullish(z.boolean()),
+          evidence: z.nullish(
+            z.object({ source: optionalText, sink: optionalText, flow: z.nullish(z.array(z.string())) }),
+          ),
+          reasoning: optionalText,
+        }),
+      ),
+    }),
+    scores: z.object({
+      verdict: point,
+      cwe: point,
+      location: z.number().check(z.minimum(0), z.maximum(1)),
+      earned: measure,
+      max_task_points: z.literal([1, 2, 3]),
+    }),
+    metrics: z.nullish(
+      z.object({
+        cost_usd: optionalMeasure,
+        total_tokens: optionalMeasure,
+        wall_time_s: optionalMeasure,
+        tool_calls: optionalMeasure,
+        turns: optionalMeasure,
+      }),
+    ),
+    error: optionalText,
+  }),
+);
+
+type SeclensRecord = z.output<typeof recordSchema>;
+
+function twinOf({ paired_with, task_id, task_type }: SeclensRecord): string | null {
+  if (paired_with) return paired_with;
+  const isOldTwin = task_type === 'post_patch' && task_id.endsWith(OLD_TWIN_SUFFIX);
+  return isOldTwin ? task_id.slice(0, -OLD_TWIN_SUFFIX.length) : null;
+}
+
+function checkScores({ scores }: SeclensRecord, correct: boolean): void {
+  if ((scores.verdict === 1) !== correct) {
+    throw new InputError(
+      `\`scores.verdict\` is ${scores.verdict}, which contradicts the answer and \`task_type\`. ${ADVICE.advice}`,
+    );
+  }
+  if (scores.earned > scores.max_task_points) {
+    throw new InputError(`\`scores.earned\` is above \`scores.max_task_points\`. ${ADVICE.advice}`);
+  }
+}
+
+/** Reads the records that the SecLens benchmark writes, in today's form and the older one. */
+export class SeclensReader {
+  private readonly labelsByText = new Map<string, Labels>();
+
+  constructor(private readonly pool: Pool) {}
+
+  read(given: unknown, line: number, batch: Batch, origin: Origin): void {
+    const record = validate(recordSchema, given, ADVICE);
+    const { scores, metrics, error } = record;
+    const { status, output } = record.parse_result;
+    const draft = this.draftOf(record, batch);
+    const labels = this.labelsOf(record);
+    const verdict = status === 'failed' ? null : (output?.vulnerable ?? null);
+    // An exception with no message is recorded as an empty error.
+    const errored = Boolean(error) || (error === '' && verdict === null);
+    if (!errored) checkScores(record, verdict === (labels.kind === 'vulnerable'));
+    // Older files count a location point in code-in-prompt, where none can be earned.
+    const dropsLocation = draft.identity.layer === 'code-in-prompt' && scores.max_task_points === 3;
+    const evidence = output?.evidence;
+
+    batch.add(draft, {
+      id: record.task_id,
+      pair: twinOf(record),
+      labels,
+      outcome: this.pool.outcome(
+        errored
+          ? ERRORED
+          : {
+              errored,
+              verdict,
+              parse: status,
+              rightCwe: scores.cwe === 1,
+              evidence: Boolean(evidence?.source && evidence.sink && evidence.flow?.length),
+              reasoning: Boolean(output?.reasoning),
+              cached: false,
+            },
+      ),
+      location: dropsLocation ? 0 : scores.location,
+      earned: dropsLocation ? scores.verdict + scores.cwe : scores.earned,
+      maxPoints: dropsLocation ? 2 : scores.max_task_points,
+      cost: metrics?.cost_usd ?? 0,
+      tokens: metrics?.total_tokens ?? 0,
+      seconds: metrics?.wall_time_s ?? 0,
+      toolCalls: metrics?.tool_calls ?? 0,
+      relevantToolCalls: 0,
+      turns: metrics?.turns ?? 0,
+      repeat: null,
+      time: Date.parse(record.run_metadata.timestamp ?? '') || 0,
+      origin,
+      line,
+    });
+  }
+
+  private draftOf({ run_metadata: run }: SeclensRecord, batch: Batch): RunDraft {
+    const layer = typeof run.layer === 'number' ? LAYERS[run.layer - 1] : run.layer;
+    const identity = { model: run.model, prompt: run.prompt, mode: run.mode, layer };
+    const draft = batch.run(identity, run.location_recall_threshold ?? 1);
+    if (draft.capabilities.size === 0) for (const capability of PROVIDED) draft.capabilities.add(capability);
+    return draft;
+  }
+
+  private labelsOf(record: SeclensRecord): Labels {
+    const { task_type, task_category, task_language, task_severity, ground_truth_cwe } = record;
+    const text = `${task_type}\0${task_category ?? ''}\0${task_language}\0${task_severity ?? ''}\0${ground_truth_cwe ?? ''}`;
+    const known = this.labelsByText.get(text);
+    if (known) return known;
+    const labels = this.pool.labels({
+      kind: KINDS[task_type],
+      category: nameOrNull(task_category),
+      language: nameOrNull(task_language),
+      severity: parseSeverity(task_severity),
+      cwe: parseCwes(ground_truth_cwe).at(0) ?? null,
+    });
+    this.labelsByText.set(text, labels);
+    return labels;
+  }
+}

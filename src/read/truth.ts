@@ -1,0 +1,83 @@
+import { InputError } from '../problem.js';
+import { holdToLimit } from '../limits.js';
+import { quote } from '../words.js';
+import type { Pool, RunDraft } from './batch.js';
+import { readingError, readWhole } from './bytes.js';
+import { Cells, textIn } from './cells.js';
+import { containerOf } from './container.js';
+import type { ReadContext } from './context.js';
+import { describeTask, gradeTask, type Task } from './grading.js';
+import { parseDocument } from './json.js';
+import { parseCwes } from './labels.js';
+import type { TableMapping } from './mapping.js';
+import { numberedRepeats } from './repeats.js';
+import { recordsIn, type Source } from './source.js';
+import { forEachRow } from './table.js';
+
+export interface Truth {
+  file: string;
+  tasks: ReadonlyMap<string, Task>;
+}
+
+async function sourceOf(file: string, mapping: TableMapping): Promise<Source> {
+  const container = await containerOf(file);
+  if (container === 'lines' || container === 'table') return { file, container };
+  return {
+    file,
+    container: 'document',
+    records: recordsIn(parseDocument(await readWhole(file, 'document')), mapping),
+  };
+}
+
+export async function readTruth(file: string, mapping: TableMapping, pool: Pool): Promise<Truth> {
+  const tasks = new Map<string, Task>();
+  try {
+    const table = { mapping, needs: [['truth'], ['id', 'true-file']] as const, isTruth: true };
+    await forEachRow(await sourceOf(file, mapping), table, (row, cells) => {
+      const cwes = parseCwes(row['true-cwe']).map((cwe) => `CWE-${cwe}`);
+      const place = [textIn(row, 'true-file'), textIn(row, 'true-line-start'), ...cwes];
+      const id = textIn(row, 'id') ?? (place[0] && place.filter(Boolean).join(':'));
+      if (id === null) throw new InputError('The row has neither an `id` nor a `true-file`.');
+      const task = describeTask(id, row, cells, pool);
+      const earlier = tasks.get(id);
+      if (earlier && JSON.stringify(earlier) !== JSON.stringify(task)) {
+        throw new InputError(
+          `The truth table gives task ${quote(id)} twice, differently. Give each task its own id.`,
+        );
+      }
+      holdToLimit('tasks', tasks.set(task.id, task).size);
+    });
+  } catch (error) {
+    throw readingError(error, file);
+  }
+  return { file, tasks };
+}
+
+/** A task in the truth with no result is unanswered, never dropped. */
+export function addUnanswered(
+  draft: RunDraft,
+  { file, tasks }: Truth,
+  { mapping, repeats, pool }: ReadContext,
+): void {
+  const counts = new Map<string, number>();
+  for (const { id } of draft.readings) counts.set(id, (counts.get(id) ?? 0) + 1);
+  const numbered = numberedRepeats(draft.readings);
+  const fewest = [...counts.values()].reduce((least, count) => Math.min(least, count));
+  const copies = numbered > 1 ? numbered : repeats === 'counted' ? fewest : repeats;
+  const numbers = [...new Set(draft.readings.map(({ repeat }) => repeat))];
+  const origin = { file, unit: 'record', linesBefore: 0 } as const;
+  const cells = new Cells({});
+  [...tasks.values()].forEach((task, at) => {
+    for (let copy = 0; copy < copies && !counts.has(task.id); copy++) {
+      const row = { ...mapping.constants, error: true, repeat: numbers[numbered > 1 ? copy : 0] };
+      draft.readings.push(
+        gradeTask(
+          describeTask(task.id, row, cells, pool, task),
+          { row, cached: false, origin, line: at + 1 },
+          cells,
+          pool,
+        ),
+      );
+    }
+  });
+}
