@@ -1,0 +1,52 @@
+import { optionsOn, parseOptions, readableOptions, type Options } from '../config/options.js';
+import { evaluate, unjudged, type Evaluation } from '../evaluate.js';
+import { describeProblem, InputError, messageOf, problemOf } from '../problem.js';
+import { logLine, logSafe, logSafeJson } from '../report/log.js';
+import { failsBuild } from '../report/outputs.js';
+import type { Report } from '../report/schema.js';
+import { renderTerminal } from '../report/terminal.js';
+import { quote } from '../words.js';
+import type { Arguments } from './arguments.js';
+
+export const CHECK_FLAGS = optionsOn('command').map(([name]) => name);
+
+export async function evaluateHere({ given, mistake }: Arguments, threadEntry?: URL): Promise<Evaluation> {
+  const commit = /^[0-9a-f]{40,64}$/.exec(process.env.GITHUB_SHA ?? '')?.[0] ?? null;
+  try {
+    if (mistake) throw mistake;
+    const inputs = parseOptions(given, 'command');
+    if (inputs.baseline?.includes('auto')) {
+      throw new InputError('`--baseline auto` works only in the Action. Name results or a `scorecard.json`.');
+    }
+    return await evaluate(inputs, { occasion: { kind: 'local' }, commit, notes: [] }, threadEntry);
+  } catch (error) {
+    return unjudged(problemOf(error), commit);
+  }
+}
+
+async function written({ report, runs }: Evaluation, out: string | undefined): Promise<Report> {
+  if (out === undefined) return report;
+  const { writeReportFiles } = await import('../report/files.js');
+  try {
+    return writeReportFiles(out, report, runs).report;
+  } catch (error) {
+    const message = `The report files cannot be written to ${quote(out)}: ${quote(messageOf(error))}. Choose another folder for \`out\`.`;
+    return unjudged({ message }, report.audit.commit).report;
+  }
+}
+
+async function rendered(report: Report, format: Options['format']): Promise<string> {
+  if (format === 'json') return logSafeJson(`${JSON.stringify(report, null, 2)}\n`);
+  if (format === 'markdown') return logSafe((await import('../report/markdown.js')).renderMarkdown(report));
+  return renderTerminal(report, process.stdout.isTTY && process.stdout.hasColors());
+}
+
+export async function check(args: Arguments, threadEntry?: URL): Promise<number> {
+  const { format, out } = readableOptions(args.given, 'command');
+  const report = await written(await evaluateHere(args, threadEntry), out);
+  // With JSON piped elsewhere, a person would otherwise see no reason for the exit code.
+  const problems = format === 'json' ? report.problems.map(describeProblem) : [];
+  for (const line of [...report.notices, ...problems]) process.stderr.write(`${logLine(line)}\n`);
+  process.stdout.write(await rendered(report, format));
+  return report.verdict === 'invalid' ? 2 : failsBuild(report) ? 1 : 0;
+}

@@ -1,0 +1,99 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { stringify } from 'yaml';
+import { defaultOf, parseOptions } from '../config/options.js';
+import { loadSettings, readFromWorkspace } from '../config/settings.js';
+import { InputError } from '../problem.js';
+import { logLine } from '../report/log.js';
+import type { Report, RunReport } from '../report/schema.js';
+import { marked, remarks } from '../report/sections/verdict.js';
+import { gradeOf } from '../score/roles.js';
+import { listed, quote } from '../words.js';
+import type { Arguments } from './arguments.js';
+import { evaluateHere } from './check.js';
+import { POLICY_PATH, WORKFLOW_PATH, workflowText } from './workflow.js';
+
+const DEFAULT_RESULTS = 'out/results_*.jsonl';
+const DEFAULT_ACTION = 'OWNER/seclens-gate@v1';
+/** Limits leave this many standard errors of room, so that a rerun of the same model meets them too. */
+const MARGIN = 2;
+
+/** Rounded up to a whole percent. */
+function ceiling(rate: number, tasks: number): number {
+  return Math.min(100, Math.ceil(100 * (rate + MARGIN * Math.sqrt((rate * (1 - rate)) / tasks))));
+}
+
+function limitsMetBy({ runs, gatedRoles: [{ role }] }: Report): Record<string, string | number> {
+  const most = (of: (run: RunReport) => number): number => Math.max(...runs.map(of));
+  const lowestLikely = -most((run) => -run.roles[role]!.interval[0]);
+  const grade = gradeOf(lowestLikely);
+  const unanswered = most(({ counts, tasks }) => ceiling((counts.errored + counts.unparsed) / tasks, tasks));
+  const hasSeverities = runs.every(({ criticalMisses }) => criticalMisses !== null);
+  return {
+    ...(grade === 'F' ? { 'min-score': Math.floor(lowestLikely) } : { 'min-grade': grade }),
+    ...(hasSeverities && {
+      'max-critical-miss-rate': `${most((run) => ceiling(run.criticalMissRate!, run.criticalMisses!.of))}%`,
+    }),
+    ...(unanswered > 100 * defaultOf('max-unanswered-rate') && { 'max-unanswered-rate': `${unanswered}%` }),
+    'min-tasks': -most(({ tasks }) => -tasks),
+  };
+}
+
+/** Scores the results with no limits. What is broken then, no limit can mend. */
+async function measured(given: Arguments['given'], threadEntry?: URL): Promise<Report> {
+  const open = { 'min-score': '0', 'min-tasks': '1', 'max-unanswered-rate': '50%' };
+  const { report } = await evaluateHere({ given: { ...given, ...open } }, threadEntry);
+  if (report.verdict === 'pass') return report;
+  throw new InputError(
+    `Nothing was written, since these results would not pass under any limit. ${marked(remarks(report)[0])}`,
+  );
+}
+
+/** SecLens puts the model and the time in a file's name, so the next run's will differ. */
+function lastingPattern(file: string): string {
+  const relative = path.isAbsolute(file) ? path.relative('.', file) : file;
+  return relative.replaceAll('\\', '/').replace(/(?<=^|\/)results_[^/]*(?=\.jsonl(\.gz)?$)/, 'results_*');
+}
+
+export async function init({ given, mistake }: Arguments, threadEntry?: URL): Promise<number> {
+  if (mistake) throw mistake;
+  const taken = [WORKFLOW_PATH, POLICY_PATH].filter((file) => existsSync(file));
+  if (taken.length > 0)
+    throw new InputError(`Nothing was written, since ${listed(taken.map(quote))} would be overwritten.`);
+
+  const {
+    benchmark,
+    action = DEFAULT_ACTION,
+    branch = 'main',
+    ...shared
+  } = given as Partial<Arguments['given']>;
+  const inputs = parseOptions({ results: DEFAULT_RESULTS, ...shared }, 'command');
+  const { policy } = await loadSettings(inputs, readFromWorkspace);
+  const limits = shared.results
+    ? limitsMetBy(await measured(shared as Arguments['given'], threadEntry))
+    : { 'min-grade': defaultOf('min-grade') };
+  const { repeats, mapping, truth, results = [] } = inputs;
+  const files = {
+    [POLICY_PATH]: `# Pull requests are judged by the base branch's copy of this file.\n${stringify({ role: policy.roles[0].profile.role, ...limits, repeats, mapping, truth })}`,
+    [WORKFLOW_PATH]: workflowText({
+      results: [...new Set(results.map(lastingPattern))],
+      benchmark,
+      action,
+      branch,
+    }),
+  };
+
+  mkdirSync(path.dirname(WORKFLOW_PATH), { recursive: true });
+  for (const [file, content] of Object.entries(files)) writeFileSync(file, content, { flag: 'wx' });
+  const steps = [
+    benchmark === undefined && 'Put your benchmark command in the step "Run the benchmark".',
+    action === DEFAULT_ACTION && 'Replace OWNER with the account that hosts the Action.',
+    'Make "SecLens gate" a required check, and create the label "seclens-gate: accept".',
+  ].filter((step) => step !== false);
+  process.stdout.write(
+    [`Wrote ${WORKFLOW_PATH} and ${POLICY_PATH}.`, ...steps.map((step) => `- ${step}`)]
+      .map((line) => `${logLine(line)}\n`)
+      .join(''),
+  );
+  return 0;
+}

@@ -1,0 +1,41 @@
+import { describeProblem, didYouMean, InputError, messageOf } from '../problem.js';
+import { VERSION } from '../report/build.js';
+import { logLine } from '../report/log.js';
+import { quote } from '../words.js';
+import { readArguments } from './arguments.js';
+import { check, CHECK_FLAGS } from './check.js';
+import { help, INIT_OPTIONS } from './help.js';
+
+async function dispatch(args: string[], threadEntry?: URL): Promise<number> {
+  const [command, ...rest] = args;
+  if (args.length === 0) {
+    process.stderr.write(help());
+    return 2;
+  }
+  if (command === 'help' || args.includes('--help') || args.includes('-h') || command === '--version') {
+    process.stdout.write(command === '--version' ? `${VERSION}\n` : help());
+    return 0;
+  }
+  if (command === 'check') return check(readArguments(rest, CHECK_FLAGS), threadEntry);
+  if (command === 'init')
+    return (await import('./init.js')).init(readArguments(rest, Object.keys(INIT_OPTIONS)), threadEntry);
+  throw new InputError(`There is no command ${quote(command)}. ${didYouMean(command, ['check', 'init'])}`);
+}
+
+/** Returns the exit code. Whatever goes wrong is a message and a 2, never a stack trace and never a pass. */
+export async function runCommand(args: string[], threadEntry?: URL): Promise<number> {
+  // A reader that closes the pipe early, as `head` does, changes no verdict.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exitCode = 2;
+  });
+  try {
+    return await dispatch(args, threadEntry);
+  } catch (error) {
+    const message =
+      error instanceof InputError
+        ? describeProblem(error.problem)
+        : `seclens-gate failed: ${messageOf(error)}`;
+    process.stderr.write(`${logLine(message)}\n`);
+    return 2;
+  }
+}

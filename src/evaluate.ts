@@ -1,0 +1,76 @@
+import { defaultOf, type Options } from './config/options.js';
+import { judge } from './gate/judge.js';
+import { acceptedBy } from './gate/levels.js';
+import { problemOf, type Problem } from './problem.js';
+import { findFiles } from './read/find-files.js';
+import { readResults } from './read/results.js';
+import { buildReport, type Proceedings } from './report/build.js';
+import { outputPaths, refuseOverwrite } from './report/file-names.js';
+import type { Report } from './report/schema.js';
+import { chooseSettings, Edits } from './review/judge-files.js';
+import type { Venue } from './review/venue.js';
+import type { Run } from './task.js';
+
+export interface Evaluation {
+  report: Report;
+  /** In the report's order. */
+  runs: Run[];
+}
+
+/** The outcome when nothing could be judged at all. */
+export function unjudged(problem: Problem, commit: string | null): Evaluation {
+  return {
+    report: buildReport({ commit, judged: [], problems: [problem], notices: [], review: [] }),
+    runs: [],
+  };
+}
+
+/** The pipeline that the Action and the command share. Bad input gives an `invalid` report, never an exception. */
+export async function evaluate(inputs: Options, venue: Venue, threadEntry?: URL): Promise<Evaluation> {
+  const { commit, occasion } = venue;
+  const known: Proceedings = {
+    commit,
+    inputs,
+    acceptedBy: acceptedBy(occasion),
+    judged: [],
+    problems: [],
+    notices: [],
+    review: [],
+  };
+  const edits = new Edits();
+  try {
+    const { settings, own } = await chooseSettings(inputs, venue, edits);
+    const { options, method, policy, mapping } = (known.settings = settings);
+    const { truth, repeats = defaultOf('repeats') } = options;
+    const except = [...(truth === undefined ? [] : [truth]), ...outputPaths(inputs.out)];
+    refuseOverwrite(inputs.out, [...(inputs.results ?? []), ...(options.baseline ?? [])]);
+
+    const files = await findFiles(inputs.results ?? [], { except, notices: known.notices });
+    const { runs, problems, notices } = await readResults(files, { mapping, truth, repeats, threadEntry });
+    known.problems.push(...problems);
+    known.notices.push(...notices);
+
+    const request = { settings, venue, edits, except, threadEntry };
+    const wanted = problems.length === 0 && (options.baseline ?? own.options.baseline) !== undefined;
+    const loaded = wanted
+      ? await (
+          await import('./review/baseline.js')
+        )
+          .loadBaseline(request, own)
+          .catch((error: unknown) => void known.problems.push(problemOf(error)))
+      : undefined;
+    known.baseline = loaded?.origin;
+    known.judged = judge({
+      runs,
+      baseline: loaded?.baseline,
+      method,
+      policy,
+      occasion,
+      unreadable: known.problems.length,
+    });
+  } catch (error) {
+    known.problems.push(problemOf(error));
+  }
+  known.review = [...venue.notes, ...edits.notes(venue)];
+  return { report: buildReport(known), runs: known.judged.map(({ run }) => run) };
+}

@@ -1,0 +1,78 @@
+import { setTimeout } from 'node:timers/promises';
+import { Unreachable } from '../problem.js';
+
+const BACK_OFF_SECONDS = [1, 2, 4];
+const LONGEST_WAIT_SECONDS = 60;
+
+interface RequestFailure {
+  status?: number;
+  message?: string;
+  response?: { headers: Partial<Record<string, string>> };
+}
+
+export type FailureKind = 'rate-limit' | 'forbidden' | 'absent' | 'unavailable' | 'refused';
+
+export function failureKind(error: unknown): FailureKind {
+  const { status = 500, message = '', response } = (error ?? {}) as RequestFailure;
+  const headers = response?.headers ?? {};
+  const limited =
+    'retry-after' in headers || headers['x-ratelimit-remaining'] === '0' || /rate limit/i.test(message);
+  if (status === 429 || (status === 403 && limited)) return 'rate-limit';
+  if (status === 401 || status === 403) return 'forbidden';
+  if (status === 404 || status === 410) return 'absent';
+  return status >= 500 ? 'unavailable' : 'refused';
+}
+
+function secondsAskedFor(error: unknown): number | undefined {
+  const headers = (error as RequestFailure).response?.headers ?? {};
+  if (headers['retry-after'] !== undefined) return Number(headers['retry-after']);
+  const reset = headers['x-ratelimit-remaining'] === '0' ? headers['x-ratelimit-reset'] : undefined;
+  return reset === undefined ? undefined : Number(reset) - Date.now() / 1000;
+}
+
+/** Repeats the whole of `attempt`, so that one which lists before it creates never creates twice. */
+export async function withRetries<T>(attempt: () => Promise<T>): Promise<T> {
+  let waited = 0;
+  for (const backOff of BACK_OFF_SECONDS) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!['rate-limit', 'unavailable'].includes(failureKind(error))) throw error;
+      const seconds = Math.max(0, secondsAskedFor(error) ?? backOff);
+      if (!((waited += seconds) <= LONGEST_WAIT_SECONDS)) throw error;
+      await setTimeout(seconds * 1000);
+    }
+  }
+  return attempt();
+}
+
+/** Why a request failed and what to do, without GitHub's own text. */
+export function explainFailure(error: unknown, permission: string): string {
+  const status = (error as RequestFailure | undefined)?.status;
+  switch (failureKind(error)) {
+    case 'rate-limit':
+      return "GitHub's rate limit was reached. Re-run the job later.";
+    case 'forbidden':
+    case 'absent':
+      return `GitHub answered ${status}. The job needs the permission \`${permission}\`.`;
+    case 'unavailable':
+      return `GitHub did not answer properly${status ? ` (${status})` : ''}. Re-run the job; it needs the permission \`${permission}\`.`;
+    case 'refused':
+      return `GitHub refused the request (${status}).`;
+  }
+}
+
+/** A request that the verdict depends on. If it fails, the run is invalid. */
+export async function required<T>(what: string, permission: string, attempt: () => Promise<T>): Promise<T> {
+  try {
+    return await withRetries(attempt);
+  } catch (error) {
+    throw new Unreachable(`${what} could not be fetched. ${explainFailure(error, permission)}`);
+  }
+}
+
+/** Turns a 404 or a 410 into undefined. */
+export function unlessAbsent(error: unknown): undefined {
+  if (failureKind(error) === 'absent') return undefined;
+  throw error;
+}

@@ -1,0 +1,48 @@
+import { jsonOrNothing } from '../read/json.js';
+import { sha256 } from '../report/audit.js';
+import { isObject } from '../validation.js';
+import type { Environment } from './event.js';
+
+const LONGEST_NAME = 120;
+
+function matrixLeg(matrix: string | undefined): string {
+  const leg = jsonOrNothing(matrix ?? '');
+  if (!isObject(leg)) return '';
+  return Object.values(leg)
+    .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
+    .join(',');
+}
+
+/** GITHUB_ACTION is the step's id, or else a made-up name that ends in `_2` for the job's second use. */
+function stepName(action = ''): string {
+  return action.startsWith('__') ? (/_(\d+)$/.exec(action)?.[1] ?? '') : action;
+}
+
+/** A name that had to change gets a digest of the original, so that two names never become one. */
+export function legalName(name: string): string {
+  const legal = name.replace(/[^\p{L}\p{N} .,_()+=@-]/gu, '-').slice(0, LONGEST_NAME);
+  return legal === name ? name : `${legal}-${sha256(name).slice(0, 8)}`;
+}
+
+export function artifactName(
+  name: string | undefined,
+  matrix: string | undefined,
+  environment: Environment,
+): string {
+  const parts = [
+    'seclens-gate',
+    environment.GITHUB_JOB,
+    stepName(environment.GITHUB_ACTION),
+    matrixLeg(matrix),
+  ];
+  return legalName(name ?? parts.filter(Boolean).join('-'));
+}
+
+/** The workflow's file, which unlike its name is unique in a repository. */
+export function workflowPath({ GITHUB_WORKFLOW_REF: ref, GITHUB_WORKFLOW: name }: Environment): string {
+  return /\.github\/workflows\/[^@]+/.exec(ref ?? '')?.[0] ?? name ?? '';
+}
+
+export function commentMarker(artifact: string, environment: Environment): string {
+  return `<!-- seclens-gate:${sha256(`${workflowPath(environment)}\n${artifact}`).slice(0, 16)} -->`;
+}

@@ -1,0 +1,94 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import * as core from '@actions/core';
+import { defaultOf, type Options } from '../config/options.js';
+import type { Evaluation } from '../evaluate.js';
+import { messageOf } from '../problem.js';
+import { writeReportFiles, type Written } from '../report/files.js';
+import { logLine } from '../report/log.js';
+import { renderMarkdown } from '../report/markdown.js';
+import type { Report } from '../report/schema.js';
+import { postComment } from './comment.js';
+import { explainFailure, failureKind } from './failure.js';
+import { commentMarker } from './names.js';
+import type { Outputs } from './outputs.js';
+import { uploadReport } from './upload.js';
+import type { Job } from './venue.js';
+
+/** GitHub's limits, less room for the marker. They are held in bytes, which is never fewer than characters. */
+const COMMENT_LIMIT = 65_536 - 100;
+const SUMMARY_LIMIT = 1024 * 1024 - 100;
+
+/** Publishing never changes the verdict, so a step that fails becomes a warning. */
+async function orWarn<T>(what: string, step: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await step();
+  } catch (error) {
+    core.warning(logLine(`${what}: ${messageOf(error)}`));
+    return undefined;
+  }
+}
+
+async function upload(job: Job, folder: string, { paths }: Written): Promise<string> {
+  const { name, url } = await uploadReport(job.artifact, folder, paths, job.environment);
+  if (name !== job.artifact) {
+    core.warning(
+      `This run already has an artifact "${job.artifact}", so this one is "${name}" and cannot be a baseline. Give each gate its own \`name\`.`,
+    );
+  }
+  return url;
+}
+
+async function comment(
+  job: Job,
+  report: Report,
+  options: Options,
+  artifactUrl?: string,
+): Promise<string | undefined> {
+  const { pullRequest } = job.trigger;
+  if (pullRequest?.headSha === undefined) return undefined;
+  const when = options.comment ?? defaultOf('comment');
+  try {
+    const posted = await postComment(await job.connect(), pullRequest, {
+      marker: commentMarker(job.artifact, job.environment),
+      body: renderMarkdown(report, { limit: COMMENT_LIMIT, artifactUrl }),
+      mayCreate: when === 'always' || (when === 'on-failure' && report.verdict !== 'pass'),
+    });
+    if ('url' in posted) return posted.url;
+    if (posted.skipped === 'superseded')
+      core.info('The pull request has a newer commit, so its comment is left to that run.');
+  } catch (error) {
+    const message = `The comment was not posted. ${explainFailure(error, 'pull-requests: write')}`;
+    if (when === 'never') core.debug(message);
+    else if (failureKind(error) !== 'forbidden') core.warning(`${message} The report is in the job summary.`);
+    else core.notice(`${message} Pull requests from forks never have it. The report is in the job summary.`);
+  }
+  return undefined;
+}
+
+/** Writes the files, the artifact, the job summary and the comment. Each survives the failure of the others. */
+export async function publish(job: Job, evaluation: Evaluation, options: Options): Promise<Outputs> {
+  const files = await orWarn('The report files were not written', () => {
+    const folder = path.resolve(
+      options.out ?? mkdtempSync(path.join(job.environment.RUNNER_TEMP ?? tmpdir(), 'seclens-gate-')),
+    );
+    return { folder, written: writeReportFiles(folder, evaluation.report, evaluation.runs) };
+  });
+  const report = files?.written.report ?? evaluation.report;
+  const artifactUrl =
+    files && (options.upload ?? defaultOf('upload'))
+      ? await orWarn(`The artifact was not uploaded, and its files stay in ${files.folder}`, () =>
+          upload(job, files.folder, files.written),
+        )
+      : undefined;
+  await orWarn('The job summary was not written', () =>
+    core.summary.addRaw(renderMarkdown(report, { limit: SUMMARY_LIMIT, artifactUrl, trend: true })).write(),
+  );
+  return {
+    'report-dir': files?.folder,
+    'report-path': files && path.join(files.folder, 'report.json'),
+    'artifact-url': artifactUrl,
+    'comment-url': await comment(job, report, options, artifactUrl),
+  };
+}

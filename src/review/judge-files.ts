@@ -1,0 +1,74 @@
+import type { Options } from '../config/options.js';
+import { loadSettings, readFromWorkspace, type JudgeFileReader, type Settings } from '../config/settings.js';
+import { acceptedBy } from '../gate/levels.js';
+import { ACCEPT_LABEL } from '../gate/rule.js';
+import { InputError, Unreachable } from '../problem.js';
+import { listed, quote } from '../words.js';
+import type { BaseCommit, Venue } from './venue.js';
+
+/** How a pull request's judging files differ from its base's. */
+export class Edits {
+  readonly edited = new Set<string>();
+  readonly added = new Set<string>();
+
+  notes(venue: Venue): string[] {
+    const names = (paths: Set<string>): string => listed([...paths].map(quote));
+    const waiver = acceptedBy(venue.occasion);
+    const whose =
+      waiver === undefined
+        ? `It is judged by the base commit's version; the label ${quote(ACCEPT_LABEL)} switches to its own.`
+        : `It is judged by its own version, accepted by ${quote(waiver)}.`;
+    return [
+      this.edited.size > 0 ? [`This pull request edits ${names(this.edited)}. ${whose}`] : [],
+      this.added.size > 0
+        ? [`The base commit has no ${names(this.added)}, so this pull request's is used.`]
+        : [],
+    ].flat();
+  }
+}
+
+/** Windows checkouts turn line ends into CRLF, which is no edit. */
+export function sameContent(left: Uint8Array, right: Uint8Array): boolean {
+  const unix = (bytes: Uint8Array): string => Buffer.from(bytes).toString('latin1').replaceAll('\r\n', '\n');
+  return Buffer.compare(left, right) === 0 || unix(left) === unix(right);
+}
+
+/** Says that a fault lies in the base commit, and how to get past it. */
+export function faultOfBase(error: unknown): unknown {
+  if (!(error instanceof InputError) || error instanceof Unreachable) return error;
+  const advice = `This is the base commit's version: fix it in this pull request, and apply the label ${quote(ACCEPT_LABEL)}.`;
+  return new InputError(`${error.message} ${advice}`, error.place);
+}
+
+async function fileAt(base: BaseCommit, path: string): Promise<Uint8Array | undefined> {
+  const entry = await base.entry(path);
+  return entry && 'bytes' in entry ? entry.bytes : undefined;
+}
+
+/** A pull request is judged by its base's files unless it is accepted. Its own must be valid either way. */
+export async function chooseSettings(
+  inputs: Options,
+  venue: Venue,
+  edits: Edits,
+): Promise<{ settings: Settings; own: Settings }> {
+  const own = await loadSettings(inputs, readFromWorkspace);
+  const { base } = venue;
+  if (!base) return { settings: own, own };
+  const accepted = acceptedBy(venue.occasion) !== undefined;
+  for (const { path, bytes } of own.files) {
+    const original = await fileAt(base, path);
+    if (original && !sameContent(original, bytes)) edits.edited.add(path);
+  }
+  if (accepted) return { settings: own, own };
+
+  const preferBase: JudgeFileReader = async (path) => {
+    const bytes = await fileAt(base, path);
+    if (bytes) return { path, from: 'base', bytes };
+    edits.added.add(path);
+    return readFromWorkspace(path);
+  };
+  const settings = await loadSettings(inputs, preferBase).catch((error: unknown) => {
+    throw faultOfBase(error);
+  });
+  return { settings, own };
+}
