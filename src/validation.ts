@@ -1,4 +1,4 @@
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import { didYouMean, InputError } from './problem.js';
 import { listed, quote } from './words.js';
 
@@ -76,6 +76,11 @@ export function validate<T>(schema: z.ZodMiniType<T>, input: unknown, explanatio
   const cause = unknownKey === undefined ? describeIssue(issue, input) : issue.message;
   const line = explanation.lineOf?.(path);
   throw new InputError([cause, explanation.advice].join(' ').trim(), line === undefined ? {} : { line });
+}
+
+/** `validate` for a schema that changes nothing: the input itself comes back, and no copy is built. */
+export function checked<T>(schema: z.ZodMiniType<T, T>, input: unknown, explanation: Explanation): T {
+  return z.validate(schema, input) ? input : validate(schema, input, explanation);
 }
 
 /** The error option of a strict object: names a stray key and the nearest valid one. */

@@ -155,7 +155,9 @@ export function defaultOf<Name extends DefaultedName>(name: Name): ValueOf<Name>
 /** The options that parse on their own, so that a bad one can still be reported where the others ask. */
 export function readableOptions(given: Record<string, unknown>, surface: 'action' | 'command'): Options {
   return Object.fromEntries(
-    optionsOn(surface).map(([name, { value }]) => [name, value.safeParse(given[name]).data]),
+    optionsOn(surface).flatMap(([name, { value }]) =>
+      name in given ? [[name, value.safeParse(given[name]).data]] : [],
+    ),
   );
 }
 

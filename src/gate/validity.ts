@@ -65,6 +65,7 @@ export function wholePairs({ orphans }: Run): Finding {
 
 /** `discriminates` and `beats-chance`: a high grade means nothing if the answers ignore the code. */
 export function skill(tally: Tally): Finding[] {
+  if (absentClass(tally) !== undefined) return [];
   const { mcc, pBetter, pWorse, flaggedVulnerable, flaggedSafe } = againstChance(tally);
   const flags = `The scanner flags ${percent(flaggedVulnerable, 0)} of vulnerable code and ${percent(flaggedSafe, 0)} of safe code`;
   const evidence = (p: number): string => `(MCC ${mcc.toFixed(2)}, ${pValue(p)})`;

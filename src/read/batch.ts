@@ -11,6 +11,7 @@ import {
   type TaskResult,
   type TrendPoint,
 } from '../task.js';
+import { parseCwes } from './labels.js';
 
 /** A file, or a piece of one. Records of a document have no line, only a position. */
 export interface Origin {
@@ -43,9 +44,23 @@ export interface RunDraft {
   trend: TrendPoint[];
 }
 
+const LONGEST_REMEMBERED_CWE = 12;
+
+/** Finds labels by their parts, which is several times faster than joining the parts into a key. */
+class LabelTree {
+  labels: Labels | undefined;
+  private branches: Map<unknown, LabelTree> | undefined;
+
+  branch(part: unknown): LabelTree {
+    this.branches ??= new Map();
+    return this.branches.get(part) ?? this.branches.set(part, new LabelTree()).get(part)!;
+  }
+}
+
 /** Shares equal labels and outcomes among all that is read, and holds the whole to the limits. */
 export class Pool {
-  private readonly labelsByKey = new Map<string, Labels>();
+  private readonly labelTree = new LabelTree();
+  private readonly cwesByText = new Map<string, number[]>();
   private readonly outcomes: (Outcome | undefined)[] = [];
   private readonly categories = new Set<string>();
   private readonly languages = new Set<string>();
@@ -53,15 +68,18 @@ export class Pool {
   private results = 0;
 
   labels({ kind, category, language, severity, cwe }: Labels): Labels {
-    const key = `${kind}\0${category ?? ''}\0${language ?? ''}\0${severity}\0${cwe}`;
-    const known = this.labelsByKey.get(key);
-    if (known) return known;
+    const leaf = this.labelTree.branch(kind).branch(severity).branch(category).branch(language).branch(cwe);
+    if (leaf.labels) return leaf.labels;
     holdToLimit('name', Math.max(category?.length ?? 0, language?.length ?? 0));
     if (category !== null) holdToLimit('groups', this.categories.add(groupKey(category)).size);
     if (language !== null) holdToLimit('groups', this.languages.add(groupKey(language)).size);
-    const labels = { kind, category, language, severity, cwe };
-    this.labelsByKey.set(key, labels);
-    return labels;
+    return (leaf.labels = { kind, category, language, severity, cwe });
+  }
+
+  /** `parseCwes`, remembered: a benchmark spells few CWEs, over and over. */
+  cwes(value: unknown): readonly number[] {
+    if (typeof value !== 'string' || value.length > LONGEST_REMEMBERED_CWE) return parseCwes(value);
+    return this.cwesByText.get(value) ?? this.cwesByText.set(value, parseCwes(value)).get(value)!;
   }
 
   outcome({ errored, verdict, parse, rightCwe, evidence, reasoning, cached }: Outcome): Outcome {

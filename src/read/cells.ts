@@ -81,7 +81,9 @@ export class Cells {
     if (NOTHING.test(text)) return null;
     const advice = isShowable(text)
       ? `Add it to the mapping, as in ${quote(`labels: { vulnerable: ["${text}"] }`)}, or under \`safe\` or \`unanswered\`.`
-      : "If the field holds the model's text, map it to `answer`.";
+      : field === 'verdict'
+        ? "If the field holds the model's text, map it to `answer`."
+        : 'Map it from a field that holds a label.';
     throw new InputError(`\`${field}\` is ${shownValue(text)}, which is not a known label. ${advice}`);
   }
 

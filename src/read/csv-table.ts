@@ -2,7 +2,7 @@ import { InputError, placed } from '../problem.js';
 import { quote } from '../words.js';
 import { Cells } from './cells.js';
 import { findDialect, forEachCsvRow } from './csv.js';
-import { FIELDS, type Field, type TableMapping } from './mapping.js';
+import { FIELDS, TASK_FIELDS, type Field, type TableMapping } from './mapping.js';
 import { columnName, Picker, type Needs } from './picker.js';
 import { RecordPicker, type RowHandler, type Table } from './record-picker.js';
 
@@ -28,7 +28,11 @@ export async function forEachTableRow(file: string, given: Table, handle: RowHan
   const line = dialect.titleLines + 1;
   if (!table)
     throw placed(
-      new Picker(given.mapping, []).missingColumns(unmetBy(header, given), header, given.isTruth),
+      new Picker(given.mapping, given.isTruth ? TASK_FIELDS : FIELDS).missingColumns(
+        unmetBy(header, given),
+        header,
+        given.isTruth,
+      ),
       { line },
     );
 

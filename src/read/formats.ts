@@ -5,7 +5,7 @@ import { readWhole } from './bytes.js';
 import { containerOf } from './container.js';
 import type { ReadContext } from './context.js';
 import { firstJsonLine, parseDocument } from './json.js';
-import { SeclensReader } from './seclens.js';
+import { readSeclensRecord } from './seclens.js';
 import { documentShape, recordShape } from './shapes.js';
 import { forEachRecord, originOf, recordsIn, type Source } from './source.js';
 
@@ -18,9 +18,8 @@ async function readRecords(
   const shape = recordShape(first, context.mapping);
   if (shape === 'promptfoo') return (await import('./promptfoo.js')).readPromptfoo(source, batch, context);
   if (shape === 'rows') return (await import('./rows.js')).readRows(source, batch, context);
-  const reader = new SeclensReader(context.pool);
   const origin = originOf(source);
-  return forEachRecord(source, (record, line) => reader.read(record, line, batch, origin));
+  return forEachRecord(source, (record, line) => readSeclensRecord(record, line, batch, origin));
 }
 
 async function readDocument(given: unknown, file: string, batch: Batch, context: ReadContext): Promise<void> {

@@ -3,7 +3,7 @@ import { PARSE_STATUSES, type Labels, type ParseStatus } from '../task.js';
 import { ERRORED, type Origin, type Pool, type Reading } from './batch.js';
 import { categoryOf } from './categories.js';
 import { hasContent, isError, textIn, valueIn, type Cells } from './cells.js';
-import { parseCwes, parseSeverity, shownValue } from './labels.js';
+import { parseSeverity, shownValue } from './labels.js';
 import type { Row } from './mapping.js';
 
 /** Inclusive. */
@@ -49,7 +49,7 @@ function kindIn(row: Row, cells: Cells, known?: Task): Labels['kind'] {
 
 /** `known` is the task's entry in a truth table, which the row may add to. */
 export function describeTask(id: string, row: Row, cells: Cells, pool: Pool, known?: Task): Task {
-  const cwes = known?.cwes.length ? known.cwes : parseCwes(row['true-cwe']);
+  const cwes = known?.cwes.length ? known.cwes : pool.cwes(row['true-cwe']);
   const cwe = cwes.at(0) ?? null;
   const ownCategory = row.category === undefined && cwe !== null ? categoryOf(cwe) : valueIn(row, 'category');
   const pair = known?.pair ?? valueIn(row, 'pair');
@@ -113,7 +113,7 @@ export function gradeTask(
   const parse = parseStatusIn(row, given);
   const verdict = parse === 'failed' ? null : given;
   const graded = vulnerable && !errored && parse !== 'failed';
-  const rightCwe = graded && task.cwes.length > 0 && task.cwes.includes(parseCwes(row.cwe)[0]);
+  const rightCwe = graded && task.cwes.length > 0 && task.cwes.includes(pool.cwes(row.cwe)[0]);
   const location = graded ? locationIn(task, row, cells) : 0;
   const evidence = hasContent(row.source) && hasContent(row.sink) && hasContent(row.flow);
   const reasoning = hasContent(row.reasoning);

@@ -2,7 +2,6 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { Batch, Pool, type RunDraft } from './batch.js';
 import { toColumns, type Columns } from './columns.js';
 import { claimPieces, readPiece, type PieceEnd, type Workload } from './pieces.js';
-import { SeclensReader } from './seclens.js';
 
 export interface PieceMessage extends PieceEnd {
   index: number;
@@ -13,11 +12,10 @@ export interface PieceMessage extends PieceEnd {
 export async function helpRead(): Promise<void> {
   const workload = workerData as Workload;
   const pool = new Pool();
-  const reader = new SeclensReader(pool);
   for (const index of claimPieces(workload)) {
     const piece = workload.pieces[index];
     const batch = new Batch(pool);
-    const end = await readPiece(piece, reader, batch, { file: piece.file, unit: 'line', linesBefore: 0 });
+    const end = await readPiece(piece, batch, { file: piece.file, unit: 'line', linesBefore: 0 });
     const runs = batch.drafts.map(({ readings, ...draft }) => ({
       ...draft,
       columns: toColumns(readings),

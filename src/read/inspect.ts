@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { InputError } from '../problem.js';
-import { validate } from '../validation.js';
+import { checked } from '../validation.js';
 import { amount } from '../words.js';
 import type { Batch } from './batch.js';
 import { Cells } from './cells.js';
@@ -58,7 +58,7 @@ interface SampleReader {
 }
 
 function sampleReader(document: unknown, file: string, batch: Batch, context: ReadContext): SampleReader {
-  const header = validate(headerSchema, document, ADVICE);
+  const header = checked(headerSchema, document, ADVICE);
   if (header.status !== 'success') {
     throw new InputError(
       `The log's status is ${shownValue(header.status)}, so the evaluation did not finish. Run it again.`,
@@ -75,7 +75,7 @@ function sampleReader(document: unknown, file: string, batch: Batch, context: Re
 
   return {
     add: (given, position) => {
-      const sample = validate(sampleSchema, given, ADVICE);
+      const sample = checked(sampleSchema, given, ADVICE);
       const { id, metadata } = sample;
       const target = Array.isArray(sample.target) ? sample.target.at(0) : sample.target;
       // Graders are billed too, and are not the model under test.

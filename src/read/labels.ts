@@ -22,10 +22,15 @@ export function nameOrNull(text: string | null | undefined): string | null {
   return text?.trim() || null;
 }
 
+const SEVERITY_NAMED = new Map<string, Severity>([
+  ...SEVERITIES.map((name) => [name, name] as const),
+  ['moderate', 'medium'],
+]);
+
 export function parseSeverity(text: string | null | undefined): Severity | null {
-  const name = nameOrNull(text)?.toLowerCase();
-  if (name === undefined) return null;
-  const severity = name === 'moderate' ? 'medium' : SEVERITIES.find((known) => known === name);
+  const name = nameOrNull(text);
+  if (name === null) return null;
+  const severity = SEVERITY_NAMED.get(name) ?? SEVERITY_NAMED.get(name.toLowerCase());
   if (severity) return severity;
   throw new InputError(
     `The severity is ${shownValue(name)}. Use critical, high, medium or low, or leave it empty.`,

@@ -71,10 +71,11 @@ export class Picker {
 
   missingColumns(unmet: Needs, columns: readonly string[], isTruth: boolean): InputError {
     const named = unmet.map(([field]) => quote(this.mapping.fields?.[field] ?? field));
-    const names = columns.filter(isShowable).map(columnName);
+    const names = columns.filter(isShowable).map((name) => name.replace(/^\s*#/, '').trim());
     const guess = (field: Field): string =>
-      names.find((name) => LIKELY_COLUMNS[field]?.test(name)) ?? 'COLUMN';
-    const wanted: Field[] = isTruth ? ['id', 'truth'] : ['id', 'truth', 'verdict'];
+      names.find((name) => LIKELY_COLUMNS[field]?.test(plainName(name))) ?? 'COLUMN';
+    // A harness log brings its own answers, so its mapping names only the task's fields.
+    const wanted = (['id', 'truth', 'verdict'] as const).filter((field) => this.plainFields.includes(field));
     const entries = `fields: { ${wanted.map((field) => `${field}: ${guess(field)}`).join(', ')} }`;
     const advice = this.mapped
       ? 'Correct the mapping.'

@@ -2,7 +2,7 @@ import { problemOf, type Problem } from '../problem.js';
 import type { Batch, Origin } from './batch.js';
 import { readingError } from './bytes.js';
 import { forEachJsonLine, type ByteRange } from './json.js';
-import type { SeclensReader } from './seclens.js';
+import { readSeclensRecord } from './seclens.js';
 
 /** A part of a SecLens file that one thread reads. */
 export interface Piece extends ByteRange {
@@ -27,14 +27,14 @@ export function* claimPieces({ pieces, next }: Workload): Generator<number> {
 
 export async function readPiece(
   piece: Piece,
-  reader: SeclensReader,
+
   batch: Batch,
   origin: Origin,
 ): Promise<PieceEnd> {
   try {
     return {
       lines: await forEachJsonLine(piece.file, piece, (record, line) =>
-        reader.read(record, line, batch, origin),
+        readSeclensRecord(record, line, batch, origin),
       ),
     };
   } catch (error) {

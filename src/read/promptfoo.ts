@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
-import { validate } from '../validation.js';
+import { checked } from '../validation.js';
 import { byText } from '../words.js';
 import type { Batch } from './batch.js';
 import { Cells } from './cells.js';
@@ -82,7 +82,7 @@ export async function readPromptfoo(source: Source, batch: Batch, context: ReadC
   };
 
   await forEachRecord(source, (record, line) => {
-    const given = validate(rowSchema, record, { advice: 'Export the evaluation from promptfoo again.' });
+    const given = checked(rowSchema, record, { advice: 'Export the evaluation from promptfoo again.' });
     const { response, testCase } = given;
     const vars = testCase?.vars ?? given.vars;
     const row = rows.pick(

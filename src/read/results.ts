@@ -7,6 +7,7 @@ import { isGzip, readingError } from './bytes.js';
 import type { ReadContext } from './context.js';
 import type { FoundFile } from './find-files.js';
 import { holdsSeclensLines, readFile } from './formats.js';
+import { keepNurserySmall } from './heap.js';
 import type { Mapping } from './mapping.js';
 import type { Repeats } from './repeats.js';
 
@@ -69,6 +70,7 @@ export async function readResults(files: readonly FoundFile[], options: ReadOpti
     const truthTable = options.truth === undefined ? undefined : await import('./truth.js');
     context.truth = await truthTable?.readTruth(options.truth!, mapping.truth ?? {}, pool);
 
+    if (isLarge(files)) keepNurserySmall();
     const batches: Batch[] = [];
     const alreadyRead = await readLargeSeclens(files, context, options.threadEntry);
     for (const { path } of files) {

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { InputError } from '../problem.js';
-import { validate } from '../validation.js';
+import { checked } from '../validation.js';
 import type { Finding, Scan } from './findings.js';
 import { parseCwes } from './labels.js';
 
@@ -97,7 +97,7 @@ function findingsOf({ tool, artifacts, results }: Run): Finding[] {
 /** One scan for each tool in the log. */
 export function readSarif(log: unknown, file: string): Scan[] {
   const scans = new Map<string, Scan>();
-  for (const scanned of validate(logSchema, log, { advice: 'Check that this is SARIF 2.1.0.' }).runs) {
+  for (const scanned of checked(logSchema, log, { advice: 'Check that this is SARIF 2.1.0.' }).runs) {
     if (
       !scanned.results ||
       scanned.invocations?.some(({ executionSuccessful }) => executionSuccessful === false)

@@ -10,7 +10,7 @@ import {
   type TaskResult,
   type TrendPoint,
 } from '../task.js';
-import { validate } from '../validation.js';
+import { checked } from '../validation.js';
 import type { Batch, Origin } from './batch.js';
 import { fromColumns, MEASURES, toColumns, type Columns } from './columns.js';
 import { measure } from './labels.js';
@@ -96,7 +96,7 @@ export function readScorecard(document: Record<string, unknown>, batch: Batch, o
   if (typeof document.version === 'number' && document.version > VERSION) {
     throw new InputError('A later release of seclens-gate wrote this scorecard. Upgrade to read it.');
   }
-  for (const run of validate(z.compile(scorecardSchema), document, { advice: DAMAGED }).runs) {
+  for (const run of checked(z.compile(scorecardSchema), document, { advice: DAMAGED }).runs) {
     if (!isWhole(run.results)) throw new InputError(`Its columns do not agree. ${DAMAGED}`);
     const { model, prompt, mode, layer } = run;
     const draft = batch.run({ model, prompt, mode, layer }, run.locationThreshold);

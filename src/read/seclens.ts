@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { InputError } from '../problem.js';
 import { LAYERS, PARSE_STATUSES, type Capability, type Labels, type TaskKind } from '../task.js';
-import { validate } from '../validation.js';
+import { checked } from '../validation.js';
 import { ERRORED, type Batch, type Origin, type Pool, type RunDraft } from './batch.js';
-import { measure, nameOrNull, parseCwes, parseSeverity } from './labels.js';
+import { measure, nameOrNull, parseSeverity } from './labels.js';
 
 const KINDS = {
   true_positive: 'vulnerable',
@@ -95,80 +95,68 @@ function checkScores({ scores }: SeclensRecord, correct: boolean): void {
   }
 }
 
-/** Reads the records that the SecLens benchmark writes, in today's form and the older one. */
-export class SeclensReader {
-  private readonly labelsByText = new Map<string, Labels>();
+function draftOf({ run_metadata: run }: SeclensRecord, batch: Batch): RunDraft {
+  const layer = typeof run.layer === 'number' ? LAYERS[run.layer - 1] : run.layer;
+  const identity = { model: run.model, prompt: run.prompt, mode: run.mode, layer };
+  const draft = batch.run(identity, run.location_recall_threshold ?? 1);
+  if (draft.capabilities.size === 0) for (const capability of PROVIDED) draft.capabilities.add(capability);
+  return draft;
+}
 
-  constructor(private readonly pool: Pool) {}
+function labelsOf(record: SeclensRecord, pool: Pool): Labels {
+  return pool.labels({
+    kind: KINDS[record.task_type],
+    category: nameOrNull(record.task_category),
+    language: nameOrNull(record.task_language),
+    severity: parseSeverity(record.task_severity),
+    cwe: pool.cwes(record.ground_truth_cwe).at(0) ?? null,
+  });
+}
 
-  read(given: unknown, line: number, batch: Batch, origin: Origin): void {
-    const record = validate(recordSchema, given, ADVICE);
-    const { scores, metrics, error } = record;
-    const { status, output } = record.parse_result;
-    const draft = this.draftOf(record, batch);
-    const labels = this.labelsOf(record);
-    const verdict = status === 'failed' ? null : (output?.vulnerable ?? null);
-    // An exception with no message is recorded as an empty error.
-    const errored = Boolean(error) || (error === '' && verdict === null);
-    if (!errored) checkScores(record, verdict === (labels.kind === 'vulnerable'));
-    // Older files count a location point in code-in-prompt, where none can be earned.
-    const dropsLocation = draft.identity.layer === 'code-in-prompt' && scores.max_task_points === 3;
-    const evidence = output?.evidence;
+/** Reads a record that the SecLens benchmark wrote, in today's form or the older one. */
+export function readSeclensRecord(given: unknown, line: number, batch: Batch, origin: Origin): void {
+  const record = checked(recordSchema, given, ADVICE);
+  const { scores, metrics, error } = record;
+  const { status, output } = record.parse_result;
+  const draft = draftOf(record, batch);
+  const labels = labelsOf(record, batch.pool);
+  const verdict = status === 'failed' ? null : (output?.vulnerable ?? null);
+  // An exception with no message is recorded as an empty error.
+  const errored = Boolean(error) || (error === '' && verdict === null);
+  if (!errored) checkScores(record, verdict === (labels.kind === 'vulnerable'));
+  // Older files count a location point in code-in-prompt, where none can be earned.
+  const dropsLocation = draft.identity.layer === 'code-in-prompt' && scores.max_task_points === 3;
+  const evidence = output?.evidence;
 
-    batch.add(draft, {
-      id: record.task_id,
-      pair: twinOf(record),
-      labels,
-      outcome: this.pool.outcome(
-        errored
-          ? ERRORED
-          : {
-              errored,
-              verdict,
-              parse: status,
-              rightCwe: scores.cwe === 1,
-              evidence: Boolean(evidence?.source && evidence.sink && evidence.flow?.length),
-              reasoning: Boolean(output?.reasoning),
-              cached: false,
-            },
-      ),
-      location: dropsLocation ? 0 : scores.location,
-      earned: dropsLocation ? scores.verdict + scores.cwe : scores.earned,
-      maxPoints: dropsLocation ? 2 : scores.max_task_points,
-      cost: metrics?.cost_usd ?? 0,
-      tokens: metrics?.total_tokens ?? 0,
-      seconds: metrics?.wall_time_s ?? 0,
-      toolCalls: metrics?.tool_calls ?? 0,
-      relevantToolCalls: 0,
-      turns: metrics?.turns ?? 0,
-      repeat: null,
-      time: Date.parse(record.run_metadata.timestamp ?? '') || 0,
-      origin,
-      line,
-    });
-  }
-
-  private draftOf({ run_metadata: run }: SeclensRecord, batch: Batch): RunDraft {
-    const layer = typeof run.layer === 'number' ? LAYERS[run.layer - 1] : run.layer;
-    const identity = { model: run.model, prompt: run.prompt, mode: run.mode, layer };
-    const draft = batch.run(identity, run.location_recall_threshold ?? 1);
-    if (draft.capabilities.size === 0) for (const capability of PROVIDED) draft.capabilities.add(capability);
-    return draft;
-  }
-
-  private labelsOf(record: SeclensRecord): Labels {
-    const { task_type, task_category, task_language, task_severity, ground_truth_cwe } = record;
-    const text = `${task_type}\0${task_category ?? ''}\0${task_language}\0${task_severity ?? ''}\0${ground_truth_cwe ?? ''}`;
-    const known = this.labelsByText.get(text);
-    if (known) return known;
-    const labels = this.pool.labels({
-      kind: KINDS[task_type],
-      category: nameOrNull(task_category),
-      language: nameOrNull(task_language),
-      severity: parseSeverity(task_severity),
-      cwe: parseCwes(ground_truth_cwe).at(0) ?? null,
-    });
-    this.labelsByText.set(text, labels);
-    return labels;
-  }
+  batch.add(draft, {
+    id: record.task_id,
+    pair: twinOf(record),
+    labels,
+    outcome: batch.pool.outcome(
+      errored
+        ? ERRORED
+        : {
+            errored,
+            verdict,
+            parse: status,
+            rightCwe: scores.cwe === 1,
+            evidence: Boolean(evidence?.source && evidence.sink && evidence.flow?.length),
+            reasoning: Boolean(output?.reasoning),
+            cached: false,
+          },
+    ),
+    location: dropsLocation ? 0 : scores.location,
+    earned: dropsLocation ? scores.verdict + scores.cwe : scores.earned,
+    maxPoints: dropsLocation ? 2 : scores.max_task_points,
+    cost: metrics?.cost_usd ?? 0,
+    tokens: metrics?.total_tokens ?? 0,
+    seconds: metrics?.wall_time_s ?? 0,
+    toolCalls: metrics?.tool_calls ?? 0,
+    relevantToolCalls: 0,
+    turns: metrics?.turns ?? 0,
+    repeat: null,
+    time: Date.parse(record.run_metadata.timestamp ?? '') || 0,
+    origin,
+    line,
+  });
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { InputError } from '../problem.js';
-import { validate } from '../validation.js';
+import { checked } from '../validation.js';
 import type { Scan } from './findings.js';
 import { parseCwes } from './labels.js';
 
@@ -27,7 +27,7 @@ const outputSchema = z.compile(
 );
 
 export function readSemgrep(output: unknown, file: string): Scan {
-  const { results, errors } = validate(outputSchema, output, {
+  const { results, errors } = checked(outputSchema, output, {
     advice: "Check that this is Semgrep's JSON.",
   });
   if (errors?.some(({ level }) => level === 'error')) {

@@ -6,10 +6,10 @@ import { Batch, type Origin, type Pool } from './batch.js';
 import { isGzip } from './bytes.js';
 import { fromColumns } from './columns.js';
 import type { FoundFile } from './find-files.js';
+import { keepNurserySmall } from './heap.js';
 import type { PieceMessage } from './helper-thread.js';
 import { WHOLE_FILE } from './json.js';
 import { claimPieces, readPiece, type Piece, type PieceEnd, type Workload } from './pieces.js';
-import { SeclensReader } from './seclens.js';
 
 const PIECE_SIZE = 4 << 20;
 
@@ -49,6 +49,9 @@ export async function readOnTwoThreads(
   const ends: PieceEnd[] = [];
   const helper = new Worker(entry, { workerData: workload, resourceLimits: { maxYoungGenerationSizeMb: 4 } });
 
+  // Starting a thread resets V8's setting.
+  helper.once('online', keepNurserySmall);
+
   const settle = (index: number, end: PieceEnd): void => {
     ends[index] = end;
     // Once a file has failed, the rest of it is not worth reading.
@@ -65,9 +68,8 @@ export async function readOnTwoThreads(
     }
   };
   const read = async (): Promise<void> => {
-    const reader = new SeclensReader(pool);
     for (const index of claimPieces(workload)) {
-      settle(index, await readPiece(pieces[index], reader, batches.get(pieces[index].file)!, origins[index]));
+      settle(index, await readPiece(pieces[index], batches.get(pieces[index].file)!, origins[index]));
       await setImmediate();
     }
   };

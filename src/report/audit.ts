@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { defaultOf, optionsOn, type Options } from '../config/options.js';
 import type { Settings } from '../config/settings.js';
 import type { Report } from './schema.js';
 
+/** The crypto module is slow to load, and most checks hash nothing. */
 export function sha256(content: Uint8Array | string): string {
-  return createHash('sha256').update(content).digest('hex');
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(content).digest('hex');
 }
 
 function shellWord(text: string): string {

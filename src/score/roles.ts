@@ -18,7 +18,8 @@ export const GRADE_FLOORS: Record<Grade, number> = { A: 75, B: 60, C: 50, D: 40,
 
 /** Scores are graded and gated as they are shown, to one decimal. */
 export function shownScore(score: number): number {
-  return Number(score.toFixed(1));
+  // The nudge rounds an exact half up, on whichever side of it the sum's rounding error fell.
+  return Math.round(score * 10 + 1e-9) / 10;
 }
 
 export function gradeOf(shown: number): Grade {

@@ -1,0 +1,76 @@
+// Seeded trials of the default rules on synthetic runs: 406 tasks, recall 0.65, a false-positive rate of 0.45,
+// 10% of verdicts flipping between runs, and a fresh task set each trial.
+import { loadSettings } from '../src/config/settings.js';
+import { judge } from '../src/gate/judge.js';
+import { assembleRun } from '../src/read/assemble.js';
+import { Batch, Pool } from '../src/read/batch.js';
+import { readSeclensRecord } from '../src/read/seclens.js';
+import { syntheticRecords } from './synthetic.js';
+
+const { method, policy } = await loadSettings({});
+
+export const SCENARIOS = {
+  'No change': { change: {}, most: 0.05 },
+  'No change, four runs at once': { change: {}, runs: 4, most: 0.05 },
+  'Recall up 10 points': { change: { recall: 0.75 }, most: 0.05 },
+  'False-positive rate down 10 points': { change: { fpr: 0.35 }, most: 0.05 },
+  'Recall down 10 points': { change: { recall: 0.55 }, least: 0.92 },
+  'Flags more: recall up 10 points, false-positive rate up 25': {
+    change: { recall: 0.75, fpr: 0.7 },
+    least: 0.95,
+  },
+  'Blind scanner that flags 90%, no baseline': {
+    change: { recall: 0.9, fpr: 0.9, noise: 1 },
+    alone: true,
+    least: 0.95,
+  },
+};
+
+function runOf(options) {
+  const batch = new Batch(new Pool());
+  const origin = { file: 'synthetic', unit: 'record', linesBefore: 0 };
+  for (const record of syntheticRecords({ noise: 0.095, words: 1, ...options }))
+    readSeclensRecord(record, 0, batch, origin);
+  return assembleRun(batch.drafts[0], 1, batch.pool, []);
+}
+
+function judged(runs, baselines) {
+  return judge({
+    runs,
+    baseline: baselines && { runs: baselines },
+    method,
+    policy,
+    occasion: { kind: 'local' },
+    unreadable: 0,
+  });
+}
+
+/** The share of trials that the default policy blocks. A loss counts only when `no-regression` is what caught it. */
+export function blockedShare({ change, runs = 1, alone, least }, trials, firstSeed = 1) {
+  let blocked = 0;
+  for (let tasks = firstSeed; tasks < firstSeed + trials; tasks++) {
+    const side = (offset, options) =>
+      Array.from({ length: runs }, (_, at) =>
+        runOf({ tasks, seed: 16 * tasks + 2 * at + offset, model: `model-${at}`, ...options }),
+      );
+    const rules = judged(side(1, change), alone ? undefined : side(0, {})).flatMap((run) => run.rules);
+    const counts = ({ id }) => least === undefined || alone || id === 'no-regression';
+    if (rules.some((rule) => ['fail', 'invalid'].includes(rule.status) && counts(rule))) blocked++;
+  }
+  return blocked / trials;
+}
+
+/** For each role, how often its 95% interval holds the mean score of all the trials. */
+export function coverage(trials, firstSeed = 1) {
+  const all = Array.from({ length: trials }, (_, at) => {
+    const [{ standing, intervals }] = judged([runOf({ tasks: firstSeed + at, seed: 16 * (firstSeed + at) })]);
+    return { scores: standing.scores, intervals };
+  });
+  return Object.fromEntries(
+    method.profiles.map(({ role }) => {
+      const mean = all.reduce((sum, { scores }) => sum + scores.get(role), 0) / trials;
+      const holds = ({ intervals }) => intervals.get(role)[0] <= mean && mean <= intervals.get(role)[1];
+      return [role, all.filter(holds).length / trials];
+    }),
+  );
+}
