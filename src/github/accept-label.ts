@@ -17,65 +17,76 @@ export interface IssueEvent {
   label?: { name: string };
 }
 
+/** What GitHub recorded of a pull request and of the judged commit. */
+export interface Timeline {
+  openedAt: string;
+  events: readonly IssueEvent[];
+  /** When workflow runs of the commit started on the pull request's branch. */
+  runsAt: readonly string[];
+  /** Stands in for the push when no run is recorded. */
+  committedAt?: string;
+}
+
 function isAcceptLabel(name: string | undefined): boolean {
   return name?.toLowerCase() === ACCEPT_LABEL;
 }
 
+/**
+ * Commit dates are the author's to choose, so a push is dated by the commit's first workflow run. Runs from
+ * before the last force-push do not count: the commit may have left the branch and come back since.
+ */
+function pushTime({ openedAt, events, runsAt, committedAt }: Timeline): number {
+  const forced = events.filter(({ event }) => event === 'head_ref_force_pushed');
+  const since = Math.max(Date.parse(openedAt), ...forced.map(({ created_at }) => Date.parse(created_at)));
+  const runs = runsAt.map((time) => Date.parse(time)).filter((time) => time >= since);
+  if (runs.length === 0 && committedAt !== undefined) return Math.max(since, Date.parse(committedAt));
+  return Math.min(...runs);
+}
+
 /** A label accepts what its applier could see, so it must be newer than the push. */
-export function acceptanceFrom(events: readonly IssueEvent[], pushedAt: string | undefined): Acceptance {
-  const times = (wanted: readonly IssueEvent[]): number[] =>
-    wanted.map(({ created_at }) => Date.parse(created_at));
-  const applications = events.filter(({ event, label }) => event === 'labeled' && isAcceptLabel(label?.name));
-  const appliedAt = Math.max(...times(applications));
-  const pushes = [
-    Date.parse(pushedAt ?? ''),
-    ...times(events.filter(({ event }) => event === 'head_ref_force_pushed')),
-  ];
-  if (pushes.every((time) => time <= appliedAt)) {
-    return { acceptedBy: applications[times(applications).lastIndexOf(appliedAt)].actor?.login ?? 'ghost' };
-  }
+export function acceptanceFrom(timeline: Timeline): Acceptance {
+  const pushedAt = pushTime(timeline);
+  const applied = timeline.events.findLast(
+    ({ event, label, created_at }) =>
+      event === 'labeled' && isAcceptLabel(label?.name) && Date.parse(created_at) >= pushedAt,
+  );
+  if (applied) return { acceptedBy: applied.actor?.login ?? 'ghost' };
   return {
     note: `The label ${quote(ACCEPT_LABEL)} is older than this commit's push, so it does not count. Remove it and apply it again.`,
   };
 }
 
-/** Commit dates are the author's to choose. The first workflow run of a commit on its branch is GitHub's own record. */
-async function pushTime(
-  { octokit, repository }: Client,
-  sha: string,
-  branch: string,
-): Promise<string | undefined> {
-  const runs = await octokit.paginate(octokit.rest.actions.listWorkflowRunsForRepo, {
-    ...repository,
-    head_sha: sha,
-    per_page: 100,
-  });
-  return runs
-    .filter(({ head_branch }) => head_branch === branch)
-    .map(({ created_at }) => created_at)
-    .sort()
-    .at(0);
-}
-
 /** Labels are read from the API, since a re-run replays the old event. One that cannot be checked does not count. */
-export async function findAcceptance(client: Client, { number, headSha }: PullRequest): Promise<Acceptance> {
-  const { octokit, repository } = client;
+export async function findAcceptance(
+  { octokit, repository }: Client,
+  { number, headSha }: PullRequest,
+): Promise<Acceptance> {
   let permission = 'pull-requests: read';
-  try {
-    const { data: pull } = await withRetries(() =>
-      octokit.rest.pulls.get({ ...repository, pull_number: number }),
-    );
-    if (!pull.labels.some(({ name }) => isAcceptLabel(name))) return {};
-    const events = await withRetries(() =>
-      octokit.paginate(octokit.rest.issues.listEvents, {
-        ...repository,
-        issue_number: number,
-        per_page: 100,
-      }),
-    );
+  const timelineIfLabelled = async (): Promise<Timeline | undefined> => {
+    const { data: pull } = await octokit.rest.pulls.get({ ...repository, pull_number: number });
+    if (!pull.labels.some(({ name }) => isAcceptLabel(name))) return undefined;
+    const listing = { ...repository, per_page: 100 };
+    const events = await octokit.paginate(octokit.rest.issues.listEvents, {
+      ...listing,
+      issue_number: number,
+    });
     permission = 'actions: read';
-    const pushedAt = await withRetries(() => pushTime(client, headSha ?? pull.head.sha, pull.head.ref));
-    return acceptanceFrom(events, pushedAt);
+    const head_sha = headSha ?? pull.head.sha;
+    const runs = await octokit.paginate(octokit.rest.actions.listWorkflowRunsForRepo, {
+      ...listing,
+      head_sha,
+    });
+    const runsAt = runs.filter((run) => run.head_branch === pull.head.ref).map((run) => run.created_at);
+    // In a merge queue this run is not one of them, and there may be no other.
+    const commit =
+      headSha === undefined
+        ? await octokit.rest.git.getCommit({ ...repository, commit_sha: head_sha })
+        : undefined;
+    return { openedAt: pull.created_at, events, runsAt, committedAt: commit?.data.committer.date };
+  };
+  try {
+    const timeline = await withRetries(timelineIfLabelled);
+    return timeline ? acceptanceFrom(timeline) : {};
   } catch (error) {
     return {
       note: `The label ${quote(ACCEPT_LABEL)} could not be checked, so it does not count. ${explainFailure(error, permission)}`,

@@ -1,27 +1,27 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import * as z from 'zod/mini';
+import { InputError } from '../problem.js';
+import { sha256 } from '../report/audit.js';
 import type { BaseCommit, BaseEntry } from '../review/venue.js';
 import { quote } from '../words.js';
-import type { Client } from './client.js';
-import type { PullRequest } from './event.js';
+import { AS_BYTES, bytesOf, type Client } from './client.js';
 import { required, unlessAbsent } from './failure.js';
 
-const PERMISSION = 'contents: read';
+/** GitHub cuts a folder's listing here, and does not say so. */
+const LONGEST_LISTING = 1000;
+const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:(\w{64})\n/;
 
-/** Also proves that the token can read the repository, so that a later 404 means "no such file" and nothing else. */
-export async function baseShaOf({ octokit, repository }: Client, pull: PullRequest): Promise<string> {
-  const commit_sha = pull.mergeCommit ?? pull.baseSha;
-  const { data } = await required('The base commit', PERMISSION, () =>
-    octokit.rest.git.getCommit({ ...repository, commit_sha }),
-  );
-  const isMerge =
-    pull.mergeCommit !== undefined && pull.mergeCommit !== pull.headSha && data.parents.length === 2;
-  return isMerge ? data.parents[0].sha : pull.baseSha;
-}
+const contentObject = z.object({
+  type: z.string(),
+  encoding: z.optional(z.string()),
+  content: z.optional(z.string()),
+  entries: z.optional(z.array(z.object({ name: z.string(), type: z.string() }))),
+});
 
 /** A file's path in the repository, which may be checked out below the workspace. Undefined outside the workspace. */
-export function repositoryPath(file: string, workspace: string): string | undefined {
-  const parts = path.relative(workspace, path.resolve(file.replaceAll('\\', '/'))).split(path.sep);
+function repositoryPath(file: string, workspace: string): string | undefined {
+  const parts = path.relative(workspace, file).split(path.sep);
   if (parts[0] === '..' || path.isAbsolute(parts.join(path.sep))) return undefined;
   const root = parts.findIndex((_, depth) =>
     existsSync(path.join(workspace, ...parts.slice(0, depth), '.git')),
@@ -29,40 +29,52 @@ export function repositoryPath(file: string, workspace: string): string | undefi
   return parts.slice(Math.max(0, root)).join('/');
 }
 
+/** Past 1 MB, GitHub gives a file's details only as `object`, and its content only as `raw`. */
 async function fetchEntry(
   { octokit, repository }: Client,
   ref: string,
   file: string,
 ): Promise<BaseEntry | undefined> {
-  const request = { ...repository, path: file, ref };
-  const data = (await octokit.rest.repos.getContent(request).catch(unlessAbsent))?.data;
-  if (data === undefined) return undefined;
-  if (Array.isArray(data))
-    return { names: data.map(({ name, type }) => (type === 'dir' ? `${name}/` : name)) };
-  if (data.type !== 'file') return undefined;
-  if (data.encoding === 'base64') return { bytes: Buffer.from(data.content, 'base64') };
-  // Past 1 MB, GitHub gives a file only raw.
-  const raw = await octokit.rest.repos.getContent({
-    ...request,
-    mediaType: { format: 'raw' },
-    request: { parseSuccessResponseBody: false },
-  });
-  return { bytes: new Uint8Array(await new Response(raw.data as unknown as ReadableStream).arrayBuffer()) };
+  const fetchAs = (format: 'object' | 'raw'): Promise<Buffer> => {
+    const headers = { accept: `application/vnd.github.${format}+json` };
+    return octokit.rest.repos
+      .getContent({ ...repository, ...AS_BYTES, path: file, ref, headers })
+      .then(bytesOf);
+  };
+  const details = await fetchAs('object').catch(unlessAbsent);
+  if (details === undefined) return undefined;
+  const { type, encoding, content = '', entries } = contentObject.parse(JSON.parse(details.toString()));
+  if (entries)
+    return { children: entries.map((entry) => ({ name: entry.name, isFolder: entry.type === 'dir' })) };
+  if (type !== 'file') return undefined;
+  return { bytes: encoding === 'base64' ? Buffer.from(content, 'base64') : await fetchAs('raw') };
+}
+
+/** A commit holds only the digest of a file in Git LFS. The workspace's copy serves when it has that digest. */
+function throughLfs(bytes: Uint8Array, file: string): Uint8Array {
+  const digest = LFS_POINTER.exec(Buffer.from(bytes.subarray(0, 200)).toString())?.[1];
+  const copy = digest !== undefined && existsSync(file) ? readFileSync(file) : undefined;
+  return copy && sha256(copy) === digest ? copy : bytes;
 }
 
 export function baseCommit(client: Client, sha: string, workspace: string): BaseCommit {
+  const load = async (file: string): Promise<BaseEntry | undefined> => {
+    const inside = repositoryPath(file, workspace);
+    if (inside === undefined) return undefined;
+    const entry = await required(`The base commit's ${quote(inside)}`, 'contents: read', () =>
+      fetchEntry(client, sha, inside),
+    );
+    if (entry && 'bytes' in entry) return { bytes: throughLfs(entry.bytes, file) };
+    if (entry && entry.children.length >= LONGEST_LISTING)
+      throw new InputError(`GitHub cannot list all of the folder ${quote(inside)}. Name the files in it.`);
+    return entry;
+  };
   const entries = new Map<string, Promise<BaseEntry | undefined>>();
   return {
-    entry: async (file) => {
-      const inside = repositoryPath(file, workspace);
-      if (inside === undefined) return undefined;
-      if (!entries.has(inside)) {
-        entries.set(
-          inside,
-          required(`The base commit's ${quote(inside)}`, PERMISSION, () => fetchEntry(client, sha, inside)),
-        );
-      }
-      return entries.get(inside);
+    entry: (given) => {
+      const file = path.resolve(given.replaceAll('\\', '/'));
+      if (!entries.has(file)) entries.set(file, load(file));
+      return entries.get(file)!;
     },
   };
 }

@@ -9,16 +9,32 @@ export interface Client {
   repository: { owner: string; repo: string };
 }
 
+/** Options for a request whose body `bytesOf` reads. Octokit would guess a type, and garble a gzip file as text. */
+export const AS_BYTES = { request: { parseSuccessResponseBody: false } };
+
+export async function bytesOf({ data }: { data: unknown }): Promise<Buffer> {
+  return Buffer.from(await new Response(data as ReadableStream).arrayBuffer());
+}
+
+/** Octokit takes a body that is cut off for an empty one, which would read as "no such file" or "no more pages". */
+function wholeOrNothing(send: typeof fetch, timeout: number): typeof fetch {
+  return async (url, options) => {
+    const response = await send(url, { ...options, signal: AbortSignal.timeout(timeout) });
+    await response.clone().arrayBuffer();
+    return response;
+  };
+}
+
 /** The toolkit's client is slow to load, so it loads when the first request is due. */
 export function lazyClient(token: string | undefined, environment: Environment): () => Promise<Client> {
   let client: Promise<Client> | undefined;
   const connect = async (): Promise<Client> => {
     const octokit = (await import('@actions/github')).getOctokit(token ?? 'none');
     octokit.hook.before('request', (options) => {
-      const isDownload = /\/(artifacts\/.*archive_format|contents\/)/.test(options.url);
+      const timeout = options.request.parseSuccessResponseBody === false ? DOWNLOAD_TIMEOUT_MS : TIMEOUT_MS;
       options.request = {
         ...options.request,
-        signal: AbortSignal.timeout(isDownload ? DOWNLOAD_TIMEOUT_MS : TIMEOUT_MS),
+        fetch: wholeOrNothing(options.request.fetch as typeof fetch, timeout),
       };
     });
     const [owner, repo] = (environment.GITHUB_REPOSITORY ?? '/').split('/');

@@ -1,13 +1,15 @@
 import { holdToLimit } from '../limits.js';
 import type { PublishedBaseline } from '../review/venue.js';
 import { counted, quote, shortCommit } from '../words.js';
-import type { Client } from './client.js';
+import { distanceBetween, recentAncestors } from './ancestry.js';
+import { AS_BYTES, bytesOf, type Client } from './client.js';
 import { required, unlessAbsent } from './failure.js';
 
 const PERMISSION = 'actions: read';
 const PAGE = 100;
 const MOST_PAGES = 10;
-const MOST_TRIED_COMMITS = 20;
+/** The token has 1,000 requests an hour, for all of the repository's jobs. */
+const MOST_LOOKUPS = 60;
 /** These run the code of the commit that they name. Others, such as `workflow_run`, may run a pull request's. */
 const TRUSTED_EVENTS = ['push', 'schedule', 'workflow_dispatch', 'merge_group'];
 
@@ -26,30 +28,17 @@ interface Candidate {
   id: number;
   runId: number;
   sha: string;
-  branch: string;
-  createdAt: string;
+  branch?: string;
+  createdAt: number;
   size: number;
 }
 
-/** The base and its ancestors on its own line, nearest first. A merged branch's commits were never its state. */
-export function firstParentLine(
-  commits: readonly { sha: string; parents: { sha: string }[] }[],
-  baseSha: string,
-): string[] {
-  const parentOf = new Map(commits.map(({ sha, parents }) => [sha, parents.at(0)?.sha]));
-  const line: string[] = [];
-  for (
-    let sha: string | undefined = baseSha;
-    sha !== undefined && line.length <= commits.length;
-    sha = parentOf.get(sha)
-  )
-    line.push(sha);
-  return line;
-}
-
 class Finder {
-  private tried = 0;
-  private expired = false;
+  /** Listed and not yet tried. */
+  private candidates: Candidate[] = [];
+  private lookups = 0;
+  private sawExpired = false;
+  private gaveUp = false;
 
   constructor(
     private readonly client: Client,
@@ -57,136 +46,115 @@ class Finder {
   ) {}
 
   async find(): Promise<PublishedBaseline> {
-    const distant: Candidate[] = [];
-    let line: string[] | undefined;
-    for await (const candidates of this.pages()) {
-      if (candidates.length === 0) continue;
-      line ??= await this.ancestors();
-      for (const [distance, sha] of line.entries()) {
-        const found =
-          distance === 0 && this.search.skipsBase
-            ? undefined
-            : await this.tryCommit(candidates, sha, distance);
-        if (found) return found;
-      }
-      distant.push(
-        ...candidates.filter(({ sha, branch }) => branch === this.search.branch && !line!.includes(sha)),
-      );
-    }
-    for (const sha of new Set(distant.map((candidate) => candidate.sha))) {
-      const distance = this.tried++ < MOST_TRIED_COMMITS ? await this.distanceTo(sha) : undefined;
-      const found = distance === undefined ? undefined : await this.tryCommit(distant, sha, distance);
+    const { baseSha, branch, skipsBase } = this.search;
+    const nearest = skipsBase ? 1 : 0;
+    let line: string[] = [];
+    // Only the nearest commit may end the listing: a re-run of an old one is listed ahead of it.
+    for (let page = 1, more = true; more; page++) {
+      more = await this.list(page);
+      if (this.candidates.length > 0 && line.length === 0) line = await recentAncestors(this.client, baseSha);
+      const found = await this.tryCommit(line.at(nearest), nearest);
       if (found) return found;
     }
-    const branch = quote(this.search.branch);
-    return {
-      missing: this.expired
-        ? `the scorecard of ${branch} has expired`
-        : `${branch} has no valid scorecard yet`,
-    };
-  }
-
-  /** The repository's own artifacts of this name, newest first. */
-  private async *pages(): AsyncGenerator<Candidate[]> {
-    const { octokit, repository } = this.client;
-    const { name, runId } = this.search;
-    for (let page = 1; page <= MOST_PAGES; page++) {
-      const { data } = await required('The baseline', PERMISSION, () =>
-        octokit.rest.actions.listArtifactsForRepo({ ...repository, name, per_page: PAGE, page }),
-      );
-      const candidates = data.artifacts.flatMap(
-        ({ id, expired, created_at, size_in_bytes, workflow_run: run }): Candidate[] => {
-          if (!run?.id || !run.head_sha || run.id === runId || run.head_repository_id !== run.repository_id)
-            return [];
-          this.expired ||= expired && run.head_branch === this.search.branch;
-          return expired
-            ? []
-            : [
-                {
-                  id,
-                  runId: run.id,
-                  sha: run.head_sha,
-                  branch: run.head_branch ?? '',
-                  createdAt: created_at ?? '',
-                  size: size_in_bytes,
-                },
-              ];
-        },
-      );
-      yield candidates.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt));
-      if (data.artifacts.length < PAGE) return;
+    for (let distance = nearest + 1; distance < line.length; distance++) {
+      const found = await this.tryCommit(line[distance], distance);
+      if (found) return found;
     }
+    // A run keeps its id when it is re-run, so ids follow the order of the pushes.
+    const distant = this.candidates
+      .filter((candidate) => candidate.branch === branch && candidate.sha !== baseSha)
+      .sort((a, b) => b.runId - a.runId);
+    for (const sha of new Set(distant.map((candidate) => candidate.sha))) {
+      const distance = this.mayLookUp() ? await distanceBetween(this.client, sha, baseSha) : undefined;
+      const found = distance === undefined ? undefined : await this.tryCommit(sha, distance);
+      if (found) return found;
+    }
+    return { missing: this.whyMissing(quote(branch)) };
   }
 
-  private async ancestors(): Promise<string[]> {
+  private whyMissing(branch: string): string {
+    if (this.gaveUp) return `${branch} has no valid scorecard among the newest artifacts`;
+    return this.sawExpired
+      ? `the scorecard of ${branch} has expired`
+      : `${branch} has no valid scorecard yet`;
+  }
+
+  private mayLookUp(): boolean {
+    const may = ++this.lookups <= MOST_LOOKUPS;
+    this.gaveUp ||= !may;
+    return may;
+  }
+
+  /** Adds a page of the repository's own artifacts of this name, and returns whether to ask for another. */
+  private async list(page: number): Promise<boolean> {
     const { octokit, repository } = this.client;
-    const sha = this.search.baseSha;
-    const { data } = await required("The base's history", 'contents: read', () =>
-      octokit.rest.repos.listCommits({ ...repository, sha, per_page: PAGE }),
+    const { name, runId, branch } = this.search;
+    const { data } = await required('The baseline', PERMISSION, () =>
+      octokit.rest.actions.listArtifactsForRepo({ ...repository, name, per_page: PAGE, page }),
     );
-    return firstParentLine(data, sha);
+    for (const { id, expired, created_at, size_in_bytes: size, workflow_run: run } of data.artifacts) {
+      const isOwn = run?.repository_id !== undefined && run.head_repository_id === run.repository_id;
+      if (!isOwn || !run.id || !run.head_sha || run.id === runId) continue;
+      const createdAt = Date.parse(created_at ?? '');
+      if (expired) this.sawExpired ||= run.head_branch === branch;
+      else
+        this.candidates.push({
+          id,
+          runId: run.id,
+          sha: run.head_sha,
+          branch: run.head_branch,
+          createdAt,
+          size,
+        });
+    }
+    const more = page * PAGE < data.total_count;
+    this.gaveUp ||= more && page === MOST_PAGES;
+    return more && page < MOST_PAGES;
   }
 
-  /** Undefined unless `sha` is an ancestor of the base. */
-  private async distanceTo(sha: string): Promise<number | undefined> {
-    const { octokit, repository } = this.client;
-    const request = { ...repository, basehead: `${sha}...${this.search.baseSha}`, per_page: 1 };
-    const compared = await required("The base's history", 'contents: read', () =>
-      octokit.rest.repos.compareCommitsWithBasehead(request).catch(unlessAbsent),
-    );
-    return compared?.data.status === 'ahead' ? compared.data.ahead_by : undefined;
-  }
-
-  /** A commit's artifacts from trusted events: this workflow's first, and then the newest. */
-  private async trusted(candidates: readonly Candidate[]): Promise<Candidate[]> {
+  /** Those from trusted events: this workflow's first, and then the newest. */
+  private async *trusted(candidates: readonly Candidate[]): AsyncGenerator<Candidate> {
     const { octokit, repository } = this.client;
     const others: Candidate[] = [];
-    const own: Candidate[] = [];
-    for (const candidate of candidates.slice(0, MOST_TRIED_COMMITS)) {
+    for (const candidate of candidates.toSorted((a, b) => b.createdAt - a.createdAt)) {
+      if (!this.mayLookUp()) break;
       const run = await required('The baseline', PERMISSION, () =>
         octokit.rest.actions.getWorkflowRun({ ...repository, run_id: candidate.runId }).catch(unlessAbsent),
       );
-      if (run && TRUSTED_EVENTS.includes(run.data.event))
-        (run.data.path.split('@')[0] === this.search.workflow ? own : others).push(candidate);
+      if (!run || !TRUSTED_EVENTS.includes(run.data.event)) continue;
+      if (run.data.path.split('@')[0] === this.search.workflow) yield candidate;
+      else others.push(candidate);
     }
-    return [...own, ...others];
+    yield* others;
   }
 
-  private async tryCommit(
-    candidates: readonly Candidate[],
-    sha: string,
-    distance: number,
-  ): Promise<PublishedBaseline | undefined> {
-    const atCommit = candidates.filter((candidate) => candidate.sha === sha);
-    if (atCommit.length === 0 || this.tried++ >= 2 * MOST_TRIED_COMMITS) return undefined;
-    for (const candidate of await this.trusted(atCommit)) {
-      const scorecard = await this.scorecardIn(candidate);
+  private async tryCommit(sha: string | undefined, distance: number): Promise<PublishedBaseline | undefined> {
+    const atCommit = this.candidates.filter((candidate) => candidate.sha === sha);
+    this.candidates = this.candidates.filter((candidate) => candidate.sha !== sha);
+    for await (const { id, runId, sha: commit, size } of this.trusted(atCommit)) {
+      const scorecard = await this.scorecardIn(id, size);
       if (!scorecard) continue;
       const { owner, repo } = this.client.repository;
       const { branch, serverUrl, skipsBase } = this.search;
       const behind =
         distance > +skipsBase ? `, the nearest scorecard, ${counted(distance, 'commit')} back` : '';
-      const url = `${serverUrl}/${owner}/${repo}/actions/runs/${candidate.runId}/artifacts/${candidate.id}`;
-      return {
-        scorecard,
-        origin: { description: `${quote(branch)} at ${quote(shortCommit(sha))}${behind}`, commit: sha, url },
-      };
+      const description = `${quote(branch)} at ${quote(shortCommit(commit))}${behind}`;
+      const url = `${serverUrl}/${owner}/${repo}/actions/runs/${runId}/artifacts/${id}`;
+      return { scorecard, origin: { description, commit, url } };
     }
     return undefined;
   }
 
   /** Undefined for an artifact that is gone, and for an invalid run's, which holds no scorecard. */
-  private async scorecardIn({ id, size }: Candidate): Promise<Uint8Array | undefined> {
+  private async scorecardIn(artifact_id: number, size: number): Promise<Uint8Array | undefined> {
     const { octokit, repository } = this.client;
     holdToLimit('document', size);
-    const request = { ...repository, artifact_id: id, archive_format: 'zip' };
+    const request = { ...repository, ...AS_BYTES, artifact_id, archive_format: 'zip' };
     const zip = await required('The baseline', PERMISSION, () =>
-      octokit.rest.actions.downloadArtifact(request).catch(unlessAbsent),
+      octokit.rest.actions.downloadArtifact(request).then(bytesOf, unlessAbsent),
     );
-    this.expired ||= zip === undefined;
-    if (!zip) return undefined;
-    const members = await (await import('../read/zip.js')).membersOf(Buffer.from(zip.data as ArrayBuffer));
-    return members.get('scorecard.json')?.();
+    this.sawExpired ||= zip === undefined;
+    return zip && (await (await import('../read/zip.js')).membersOf(zip)).get('scorecard.json')?.();
   }
 }
 

@@ -20,7 +20,9 @@ function stepName(action = ''): string {
 
 /** A name that had to change gets a digest of the original, so that two names never become one. */
 export function legalName(name: string): string {
-  const legal = name.replace(/[^\p{L}\p{N} .,_()+=@-]/gu, '-').slice(0, LONGEST_NAME);
+  const legal = Array.from(name.replace(/[^\p{L}\p{N} .,_()+=@-]/gu, '-'))
+    .slice(0, LONGEST_NAME)
+    .join('');
   return legal === name ? name : `${legal}-${sha256(name).slice(0, 8)}`;
 }
 

@@ -1,7 +1,8 @@
 import type { Options } from '../config/options.js';
 import type { Venue } from '../review/venue.js';
 import { findAcceptance } from './accept-label.js';
-import { baseCommit, baseShaOf } from './base-commit.js';
+import { baseShaOf } from './ancestry.js';
+import { baseCommit } from './base-commit.js';
 import type { Client } from './client.js';
 import type { Environment, Trigger } from './event.js';
 import { findBaseline } from './find-baseline.js';

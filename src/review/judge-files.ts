@@ -1,10 +1,11 @@
+import { readFileSync, statSync } from 'node:fs';
 import type { Options } from '../config/options.js';
 import { loadSettings, readFromWorkspace, type JudgeFileReader, type Settings } from '../config/settings.js';
 import { acceptedBy } from '../gate/levels.js';
 import { ACCEPT_LABEL } from '../gate/rule.js';
 import { InputError, Unreachable } from '../problem.js';
 import { listed, quote } from '../words.js';
-import type { BaseCommit, Venue } from './venue.js';
+import type { BaseCommit, FetchedFile, Venue } from './venue.js';
 
 /** How a pull request's judging files differ from its base's. */
 export class Edits {
@@ -27,22 +28,30 @@ export class Edits {
   }
 }
 
-/** Windows checkouts turn line ends into CRLF, which is no edit. */
-export function sameContent(left: Uint8Array, right: Uint8Array): boolean {
-  const unix = (bytes: Uint8Array): string => Buffer.from(bytes).toString('latin1').replaceAll('\r\n', '\n');
-  return Buffer.compare(left, right) === 0 || unix(left) === unix(right);
+/** Whether the workspace's copy differs or is gone. Windows checkouts turn line ends into CRLF, which is no edit. */
+export function isEdited({ path, bytes }: FetchedFile): boolean {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return true;
+  const copy = readFileSync(path);
+  const unix = (content: Uint8Array): string =>
+    Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n');
+  return !copy.equals(bytes) && unix(copy) !== unix(bytes);
+}
+
+/** A fault in what the repository holds, as opposed to one of ours or of GitHub's. */
+export function isFixable(error: unknown): error is InputError {
+  return error instanceof InputError && !(error instanceof Unreachable);
 }
 
 /** Says that a fault lies in the base commit, and how to get past it. */
 export function faultOfBase(error: unknown): unknown {
-  if (!(error instanceof InputError) || error instanceof Unreachable) return error;
+  if (!isFixable(error)) return error;
   const advice = `This is the base commit's version: fix it in this pull request, and apply the label ${quote(ACCEPT_LABEL)}.`;
   return new InputError(`${error.message} ${advice}`, error.place);
 }
 
-async function fileAt(base: BaseCommit, path: string): Promise<Uint8Array | undefined> {
+export async function fileAt(base: BaseCommit, path: string): Promise<FetchedFile | undefined> {
   const entry = await base.entry(path);
-  return entry && 'bytes' in entry ? entry.bytes : undefined;
+  return entry && 'bytes' in entry ? { path, bytes: entry.bytes } : undefined;
 }
 
 /** A pull request is judged by its base's files unless it is accepted. Its own must be valid either way. */
@@ -55,15 +64,15 @@ export async function chooseSettings(
   const { base } = venue;
   if (!base) return { settings: own, own };
   const accepted = acceptedBy(venue.occasion) !== undefined;
-  for (const { path, bytes } of own.files) {
+  for (const { path } of own.files) {
     const original = await fileAt(base, path);
-    if (original && !sameContent(original, bytes)) edits.edited.add(path);
+    if (original && isEdited(original)) edits.edited.add(path);
   }
   if (accepted) return { settings: own, own };
 
   const preferBase: JudgeFileReader = async (path) => {
-    const bytes = await fileAt(base, path);
-    if (bytes) return { path, from: 'base', bytes };
+    const original = await fileAt(base, path);
+    if (original) return { ...original, from: 'base' };
     edits.added.add(path);
     return readFromWorkspace(path);
   };

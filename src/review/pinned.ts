@@ -1,42 +1,74 @@
+import path from 'node:path';
 import picomatch from 'picomatch';
 import { InputError } from '../problem.js';
 import { EXTENSIONS } from '../read/container.js';
 import { isSideFile, toGlob } from '../read/find-files.js';
 import { quote } from '../words.js';
-import type { BaseCommit } from './venue.js';
+import type { BaseCommit, FetchedFile } from './venue.js';
 
 const MOST_ENTRIES = 100;
 
-/** The files that a baseline's pattern matches in the base commit, where a pull request cannot add or remove any. */
-export async function pinnedFiles(
+export interface Pinned {
+  committed: FetchedFile[];
+  /** The patterns that only the workspace can match. */
+  unmatched: string[];
+}
+
+/** Matches as `findFiles` does in the workspace, or an untouched baseline would look edited. */
+async function matchesOf(
   base: BaseCommit,
   pattern: string,
-  ignore: readonly string[],
-): Promise<Map<string, Uint8Array>> {
-  const path = pattern.replaceAll('\\', '/').replace(/^(\.\/)+|\/+$/g, '');
-  const { base: folder, isGlob, glob } = picomatch.scan(toGlob(path), { unescape: true });
-  const root = isGlob ? folder : path;
-  const depth = isGlob && !glob.includes('**') ? glob.split('/').length : Infinity;
-  const wanted = isGlob ? toGlob(path) : `**/*.{${EXTENSIONS.join(',')}}{,.gz}`;
-  const matches = picomatch(wanted, { ignore: ignore.map(toGlob), dot: true });
-  const files = new Map<string, Uint8Array>();
+  isLeftOut: (file: string) => boolean,
+): Promise<FetchedFile[]> {
+  const literal = pattern.replaceAll('\\', '/').replace(/^(\.\/)+|\/+$/g, '');
+  const named = await base.entry(literal);
+  if (named && 'bytes' in named) return [{ path: literal, bytes: named.bytes }];
+  const { base: root, glob } = named
+    ? { base: literal, glob: `**/*.{${EXTENSIONS.join(',')}}{,.gz}` }
+    : picomatch.scan(toGlob(literal));
+  if (glob === '') return [];
+  const depth = glob.includes('**') ? Infinity : glob.split('/').length;
+  const matches = picomatch(glob, { nocase: named !== undefined });
+  const pathOf = (parts: string[]): string => path.posix.join(root.replaceAll('\\', ''), ...parts);
   let entries = 0;
 
-  const visit = async (at: string, level: number): Promise<void> => {
+  const visit = async (parts: string[]): Promise<FetchedFile[]> => {
     if (++entries > MOST_ENTRIES) {
       throw new InputError(
         `The baseline ${quote(pattern)} reaches over ${MOST_ENTRIES} entries. Name its files, or pin a scorecard.`,
       );
     }
-    const entry = await base.entry(at);
-    if (entry && 'bytes' in entry) files.set(at, entry.bytes);
-    for (const name of entry && 'names' in entry ? entry.names : []) {
-      const inner = at === '' ? name : `${at}/${name}`;
-      const isFolder = name.endsWith('/');
-      if (isFolder ? level + 1 < depth : matches(inner) && !isSideFile(name))
-        await visit(inner.replace(/\/$/, ''), level + 1);
+    const entry = await base.entry(pathOf(parts));
+    if (entry === undefined) return [];
+    if ('bytes' in entry) return parts.length > 0 ? [{ path: pathOf(parts), bytes: entry.bytes }] : [];
+    const files: FetchedFile[] = [];
+    for (const { name, isFolder } of entry.children) {
+      const inner = [...parts, name];
+      if (isFolder ? inner.length < depth : matches(inner.join('/')) && !isLeftOut(pathOf(inner)))
+        files.push(...(await visit(inner)));
     }
+    return files;
   };
-  await visit(root, 0);
-  return files;
+  return visit([]);
+}
+
+/** The files that a baseline's patterns match in the base commit, where a pull request cannot add or remove any. */
+export async function pinnedFiles(
+  base: BaseCommit,
+  patterns: readonly string[],
+  except: readonly string[],
+): Promise<Pinned> {
+  const ignore = patterns.filter((pattern) => pattern.startsWith('!'));
+  const isIgnored = picomatch(ignore.map((pattern) => toGlob(pattern.slice(1))));
+  const excepted = new Set(except.map((file) => path.resolve(file)));
+  const isLeftOut = (file: string): boolean =>
+    isSideFile(file) || isIgnored(file) || excepted.has(path.resolve(file));
+  const committed = new Map<string, FetchedFile>();
+  const unmatched: string[] = [];
+  for (const pattern of patterns.filter((given) => !ignore.includes(given))) {
+    const files = await matchesOf(base, pattern, isLeftOut);
+    if (files.length === 0) unmatched.push(pattern);
+    for (const file of files) committed.set(path.resolve(file.path), file);
+  }
+  return { committed: [...committed.values()], unmatched };
 }

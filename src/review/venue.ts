@@ -1,8 +1,13 @@
 import type { Occasion } from '../gate/levels.js';
 import type { BaselineOrigin } from '../report/schema.js';
 
-/** A file, or a folder, in whose names those of folders end with a slash. */
-export type BaseEntry = { bytes: Uint8Array } | { names: string[] };
+export interface FetchedFile {
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** A file or a folder. */
+export type BaseEntry = { bytes: Uint8Array } | { children: { name: string; isFolder: boolean }[] };
 
 /** The commit that a pull request would merge into. */
 export interface BaseCommit {
