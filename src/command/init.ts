@@ -18,21 +18,25 @@ const DEFAULT_ACTION = 'OWNER/seclens-gate@v1';
 /** Limits leave this many standard errors of room, so that a rerun of the same model meets them too. */
 const MARGIN = 2;
 
-/** Rounded up to a whole percent. */
-function ceiling(rate: number, tasks: number): number {
-  return Math.min(100, Math.ceil(100 * (rate + MARGIN * Math.sqrt((rate * (1 - rate)) / tasks))));
+/** The top of the Agresti-Coull interval, which leaves room above a rate of 0 too. Rounded up to a whole percent. */
+function ceiling(count: number, of: number): number {
+  const trials = of + MARGIN ** 2;
+  const rate = (count + MARGIN ** 2 / 2) / trials;
+  return Math.min(100, Math.ceil(100 * (rate + MARGIN * Math.sqrt((rate * (1 - rate)) / trials))));
 }
 
 function limitsMetBy({ runs, gatedRoles: [{ role }] }: Report): Record<string, string | number> {
   const most = (of: (run: RunReport) => number): number => Math.max(...runs.map(of));
   const lowestLikely = -most((run) => -run.roles[role]!.interval[0]);
   const grade = gradeOf(lowestLikely);
-  const unanswered = most(({ counts, tasks }) => ceiling((counts.errored + counts.unparsed) / tasks, tasks));
+  const unanswered = most(({ counts: { errored, unparsed }, tasks }) =>
+    errored + unparsed === 0 ? 0 : ceiling(errored + unparsed, tasks),
+  );
   const hasSeverities = runs.every(({ criticalMisses }) => criticalMisses !== null);
   return {
     ...(grade === 'F' ? { 'min-score': Math.floor(lowestLikely) } : { 'min-grade': grade }),
     ...(hasSeverities && {
-      'max-critical-miss-rate': `${most((run) => ceiling(run.criticalMissRate!, run.criticalMisses!.of))}%`,
+      'max-critical-miss-rate': `${most((run) => ceiling(run.criticalMisses!.missed, run.criticalMisses!.of))}%`,
     }),
     ...(unanswered > 100 * defaultOf('max-unanswered-rate') && { 'max-unanswered-rate': `${unanswered}%` }),
     'min-tasks': -most(({ tasks }) => -tasks),
@@ -49,10 +53,15 @@ async function measured(given: Arguments['given'], threadEntry?: URL): Promise<R
   );
 }
 
+/** The path as any runner's checkout has it. */
+function portable(file: string): string {
+  return (path.isAbsolute(file) ? path.relative('.', file) : file).replaceAll('\\', '/');
+}
+
 /** SecLens puts the model and the time in a file's name, so the next run's will differ. */
 function lastingPattern(file: string): string {
-  const relative = path.isAbsolute(file) ? path.relative('.', file) : file;
-  return relative.replaceAll('\\', '/').replace(/(?<=^|\/)results_[^/]*(?=\.jsonl(\.gz)?$)/, 'results_*');
+  if (file.startsWith('!')) return `!${portable(file.slice(1))}`;
+  return portable(file).replace(/(?<=^|\/)results_[^/]*(?=\.jsonl(\.gz)?$)/, 'results_*');
 }
 
 export async function init({ given, mistake }: Arguments, threadEntry?: URL): Promise<number> {
@@ -74,7 +83,7 @@ export async function init({ given, mistake }: Arguments, threadEntry?: URL): Pr
     : { 'min-grade': defaultOf('min-grade') };
   const { repeats, mapping, truth, results = [] } = inputs;
   const files = {
-    [POLICY_PATH]: `# Pull requests are judged by the base branch's copy of this file.\n${stringify({ role: policy.roles[0].profile.role, ...limits, repeats, mapping, truth })}`,
+    [POLICY_PATH]: `# Pull requests are judged by the base branch's copy of this file.\n${stringify({ role: policy.roles[0].profile.role, ...limits, repeats, mapping: mapping && portable(mapping), truth: truth && portable(truth) })}`,
     [WORKFLOW_PATH]: workflowText({
       results: [...new Set(results.map(lastingPattern))],
       benchmark,

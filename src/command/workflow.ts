@@ -66,7 +66,8 @@ jobs:
 
       - name: Run the benchmark
         if: \${{ !steps.earlier.outputs.cache-matched-key }}
-        run: ${value(benchmark, 8)}
+        shell: bash # so that a command that fails in a pipe fails the step
+        run: ${value(benchmark.trim(), 8)}
 
       - name: Keep the results for a label
         if: github.event_name == 'pull_request' && !steps.earlier.outputs.cache-matched-key
