@@ -52,6 +52,11 @@ test.each([
   expect(report.runs.map(({ verdict }) => verdict)).toEqual(Array(6).fill('pass'));
 });
 
+test('a run that misses nothing still leaves room for a miss', () => {
+  const perfect = syntheticRun({ recall: 1, fpr: 0.1, errors: 0, unparsed: 0, words: 3 });
+  expect(parse(initialized({ [RESULTS]: perfect }, RESULTS).policy)['max-critical-miss-rate']).toBe('5%');
+});
+
 test('its limits stop a much worse model and a lost shard', () => {
   const { policy } = initialized({ [RESULTS]: GOOD }, RESULTS);
   const statusOf = (records) =>

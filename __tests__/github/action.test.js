@@ -20,6 +20,7 @@ import {
   unzipped,
   WORSE,
 } from '../support/action-scene.js';
+import { run as runCommand } from '../support/command.js';
 import { folderWith, jsonLines } from '../support/files.js';
 
 const sha256 = (content) => createHash('sha256').update(content).digest('hex');
@@ -134,6 +135,13 @@ test('names cannot issue runner commands', async () => {
   expect(log).not.toContain('##[');
   expect(commands).toEqual([expect.stringMatching(/^::error title=SecLens gate/)]);
   expect(annotations).toHaveLength(1);
+});
+
+test.each(['text', 'markdown', 'json'])('nor can they through the command, as %s', (format) => {
+  const folder = folderWith({ 'a.jsonl': model({ model: '::error::a ##[error]b\n::stop-commands::c' }) });
+  const { stdout, stderr } = runCommand(folder, ['check', 'a.jsonl', '--format', format]);
+  expect(stdout).toContain('stop-commands');
+  expect(`${stdout}\n${stderr}`).not.toMatch(/##\[|^\s*::/m);
 });
 
 test.each(['undefined', '"text"', '{ status: 200 }'])('the step fails when %s is thrown', async (thrown) => {

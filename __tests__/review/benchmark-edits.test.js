@@ -1,3 +1,4 @@
+import { zipOf } from '../../bench/formats.js';
 import {
   accept,
   AUTO,
@@ -157,6 +158,13 @@ describe('no state of the base leaves a team stuck', () => {
       async () => {
         const { artifact } = await pushToMain();
         artifact.zip = artifact.zip.subarray(0, 5000);
+      },
+    ],
+    [
+      'a corrupt scorecard',
+      async () => {
+        const { artifact } = await pushToMain();
+        artifact.zip = zipOf([['scorecard.json', '{ "format": ']]);
       },
     ],
     [

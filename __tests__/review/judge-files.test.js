@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import path from 'node:path';
 import { checkOut } from '../support/action.js';
 import {
   accept,
@@ -79,6 +81,13 @@ describe("a pull request is judged by its base's files", () => {
     const workspace = checkOut(github, run, subfolder);
     const inputs = { policy: policyIn(workspace), upload: false };
     expect((await gate(run, BAD, inputs, { workspace })).outcome).toBe(FAIL);
+  });
+
+  test('a policy in a workspace that is reached through a link', async () => {
+    const run = github.pullRun(pullThatEdits({ [POLICY]: STRICT }, { [POLICY]: LOOSE }));
+    const workspace = path.join(github.newFolder(), 'link');
+    symlinkSync(checkOut(github, run), workspace, 'junction');
+    expect((await gate(run, BAD, { ...INPUTS, upload: false }, { workspace })).outcome).toBe(FAIL);
   });
 
   test('CRLF line ends are no edit', async () => {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { InputError } from '../problem.js';
@@ -59,7 +59,8 @@ function throughLfs(bytes: Uint8Array, file: string): Uint8Array {
 
 export function baseCommit(client: Client, sha: string, workspace: string): BaseCommit {
   const load = async (file: string): Promise<BaseEntry | undefined> => {
-    const inside = repositoryPath(file, workspace);
+    // A relative path resolves through any link in the workspace's own path, and an absolute one does not.
+    const inside = repositoryPath(file, workspace) ?? repositoryPath(file, realpathSync(workspace));
     if (inside === undefined) return undefined;
     const entry = await required(`The base commit's ${quote(inside)}`, 'contents: read', () =>
       fetchEntry(client, sha, inside),
