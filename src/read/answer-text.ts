@@ -104,7 +104,7 @@ function verdictFromLabel(text: string, labels: LabelTable): boolean | null {
   const second = leadingLabel(first.rest.slice(question[0].length), labels);
   if (second === undefined) return question[0].endsWith('?') ? null : first.verdict;
   if (first.word.toLowerCase() === 'vulnerable') return second.verdict;
-  return second.verdict === first.verdict ? first.verdict : null;
+  return /^(yes|no)$/i.test(first.word) && second.verdict === first.verdict ? first.verdict : null;
 }
 
 /** Reads a verdict from a JSON answer or a leading label. It never guesses from words inside prose. */
