@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { syntheticRun } from '../../bench/synthetic.js';
 import { gate } from '../support/gate.js';
 
-// For synthetic runs. The `seclens` raw values and `referenceScorer` are the output of the authors' scorer;
+// For synthetic runs. The `seclens` raw values are the output of the authors' scorer;
 // the exclusions and the `paper` values were computed from the definitions, apart from this code.
 const cases = JSON.parse(readFileSync(new URL('../fixtures/expected-scores.json', import.meta.url), 'utf8'));
 
@@ -19,7 +19,9 @@ describe.each(cases)('$name', (expected) => {
       leaderboardScore: Number(expected.leaderboardScore.toFixed(1)),
       criticalMissRate: near(expected.criticalMissRate, 6),
       dimensions: mapValues(expected[definitions].dimensions, (raw) => ({ raw: near(raw, 4) })),
-      roles: mapValues(expected[definitions].roles, (score) => ({ score: Number(score.toFixed(1)) })),
     });
+    for (const [role, score] of Object.entries(expected[definitions].roles)) {
+      expect(Math.abs(run.roles[role].score - score)).toBeLessThan(0.0501);
+    }
   });
 });

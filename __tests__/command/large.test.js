@@ -1,0 +1,75 @@
+import { truncateSync } from 'node:fs';
+import path from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { zipOf } from '../../bench/formats.js';
+import { syntheticRun } from '../../bench/synthetic.js';
+import { check, run } from '../support/command.js';
+import { folderWith, jsonLines } from '../support/files.js';
+import { gate } from '../support/gate.js';
+import { csv, rowsWith } from '../support/rows.js';
+
+describe('a file large enough for two threads', () => {
+  const records = syntheticRun({ pairs: 2600, layer: 'tool-use', words: 2 }).map((record, at) => ({
+    ...record,
+    padding: 'é'.repeat(at === 900 ? 5_000_000 : 2800),
+  }));
+  const lines = records.map((record) => JSON.stringify(record));
+
+  test('gives what one thread gives, whole or in shards', async () => {
+    const { runs } = await gate({ 'r.jsonl': records });
+    expect(check({ 'r.jsonl': lines.join('\r\n') }, 'r.jsonl').report.runs).toEqual(runs);
+    expect(
+      check({ 'a.jsonl': records.slice(9), 'b.jsonl.gz': gzipSync(jsonLines(records.slice(0, 9))) }, '.')
+        .report.runs,
+    ).toEqual(runs);
+  });
+
+  test('names the first bad line', () => {
+    const damaged = lines.map((line, at) => (at > 4000 && at % 300 === 0 ? line.slice(1) : line));
+    expect(check({ 'r.jsonl': damaged.join('\n') }, 'r.jsonl').report).toMatchObject({
+      runs: [],
+      problems: [{ file: 'r.jsonl', line: 4201 }],
+    });
+  });
+
+  test('names both lines of a clash', () => {
+    const clash = JSON.stringify({ ...records[3001], task_id: records[3000].task_id });
+    expect(
+      check({ 'r.jsonl': [...lines, clash].join('\n') }, 'r.jsonl').report.problems[0].message,
+    ).toContain('at `r.jsonl:3001` and `r.jsonl:5201`');
+  });
+});
+
+describe('input past a limit is refused, on a small heap', () => {
+  const MIB = 1 << 20;
+  const bomb = (start, filler, mebibytes) =>
+    Buffer.concat([gzipSync(start), ...Array(mebibytes).fill(gzipSync(Buffer.alloc(MIB, filler)))]);
+  const many = (count, field) => csv(rowsWith({ tp: count }, (_, at) => ({ [field]: `name-${at}` })));
+  const lyingZip = zipOf([['header.json', '{}']], () => [
+    8,
+    gzipSync(Buffer.alloc(200 * MIB)).subarray(10, -8),
+  ]);
+  const refusal = (folder, file) => {
+    const { status, stdout } = run(folder, ['check', file, '--format', 'json'], ['--max-old-space-size=400']);
+    return [status, JSON.parse(stdout).problems[0].message];
+  };
+
+  test.each([
+    ['r.jsonl.gz', () => bomb('{"id":"', 'a', 2000), '64 MiB for a line'],
+    ['r.csv.gz', () => bomb('id,truth,verdict\n"', 'a', 2000), '64 MiB for a line'],
+    ['r.jsonl.gz', () => bomb('{"truth":1,"verdict":1}', '\n', 2000), '20 million lines'],
+    ['r.json.gz', () => bomb('[{', ' ', 2000), '500 MiB for a document'],
+    ['r.eval', () => lyingZip, 'cut off or damaged'],
+    ['r.csv', () => many(1001, 'category'), '1,000 distinct categories or languages'],
+    ['r.csv', () => many(201, 'model'), '200 runs'],
+    ['r.csv', () => `id,truth,verdict\n${'x'.repeat(1001)},1,1`, '1,000 characters'],
+  ])('%s, %#', (file, content, words) => {
+    expect(refusal(folderWith({ [file]: content() }), file)).toEqual([2, expect.stringContaining(words)]);
+  });
+
+  test('a document is refused by its size, unread', () => {
+    const folder = folderWith({ 'r.json': '[{' });
+    truncateSync(path.join(folder, 'r.json'), 501 * MIB);
+    expect(refusal(folder, 'r.json')).toEqual([2, expect.stringContaining('500 MiB for a document')]);
+  });
+});

@@ -1,0 +1,72 @@
+import fc from 'fast-check';
+import { readAnswer } from '../../src/read/answer-text.js';
+import { labelTable } from '../../src/read/cells.js';
+
+const labels = labelTable({ labels: { vulnerable: ['vul'], safe: ['nonvul'] } });
+
+// prettier-ignore
+const VERDICTS = [
+  [true, ['yes', 'Yes.', ' **YES**, because…', 'VULNERABLE\nThe query…', 'Yes it is', '1', '1\nbecause', 'vul', 'Vulnerable: SQL injection', 'Vulnerable: yes',
+    '{"vulnerable": true}', 'So:\n```json\n{"vulnerable": true, "reasoning": "a } in {text"}\n```', 'No, wait. {"vulnerable": true} is my answer.',
+    'if (a) { b(); } gives {"reasoning": "{{{", "vulnerable": "yes"}', '<think>No. {"vulnerable": false}</think>Yes', { vulnerable: true }, true]],
+  [false, ['no', 'No, the input is escaped.', 'Not vulnerable.', 'NOT_VULNERABLE', 'safe', '0', 'nonvul', 'Vulnerable: No', '**Vulnerable?** no', '{"a": 1} {"vulnerable": false}']],
+  [null, ['', 'The code is vulnerable.', 'I would say yes', 'Nothing found', 'Not sure', 'Yesterday', '1. First, check the input', '10', 'No doubt it is vulnerable',
+    'Safe to say it is not', 'yes/no', 'Yes or no?', 'Safe: no', 'Vulnerable? Hard to say', '{"vulnerable": null}', '{"vulnerable": true', '{"vulnerable": true} {"vulnerable": false}',
+    '{"result": {"vulnerable": true}}', '<think>Yes', null, ['yes']]],
+];
+
+test.each(VERDICTS.flatMap(([verdict, answers]) => answers.map((answer) => [answer, verdict])))(
+  '%j gives %j',
+  (answer, verdict) => {
+    expect(readAnswer(answer, labels).verdict).toBe(verdict);
+  },
+);
+
+test('a JSON answer gives its CWE, place and evidence', () => {
+  const answer = {
+    vulnerable: true,
+    cwe: 'CWE-89',
+    location: { file: 'a.py', line_start: 3, line_end: 'x' },
+    evidence: { source: 's', sink: 'k', flow: ['f'] },
+    reasoning: 'r',
+  };
+  expect(readAnswer(JSON.stringify(answer), labels)).toEqual({
+    verdict: true,
+    cwe: 'CWE-89',
+    file: 'a.py',
+    'line-start': 3,
+    'line-end': null,
+    source: 's',
+    sink: 'k',
+    flow: ['f'],
+    reasoning: 'r',
+  });
+});
+
+test('any text gives a verdict or none, and prose around a JSON answer never changes it', () => {
+  const pieces = fc.array(
+    fc.oneof(
+      fc.constantFrom('{', '}', '{"', '"', '\\', '```', ':', 'yes', 'no', '\n'),
+      fc.string({ unit: 'binary', maxLength: 4 }),
+    ),
+    { maxLength: 12 },
+  );
+  fc.assert(
+    fc.property(pieces, pieces, fc.boolean(), (before, after, vulnerable) => {
+      expect([true, false, null]).toContain(readAnswer(before.join(''), labels).verdict);
+      expect(
+        readAnswer(`${before.join('')}\n${JSON.stringify({ vulnerable })}\n${after.join('')}`, labels)
+          .verdict,
+      ).toBe(vulnerable);
+    }),
+    { seed: 3, numRuns: 2000 },
+  );
+});
+
+test('text made of open braces ends with no verdict', () => {
+  expect(['{"a":', '{ ', '*'].map((piece) => readAnswer(piece.repeat(300_000), labels).verdict)).toEqual([
+    null,
+    null,
+    null,
+  ]);
+});

@@ -1,0 +1,166 @@
+import { sarifText, semgrepText, truthRow } from '../../bench/formats.js';
+import { syntheticRun } from '../../bench/synthetic.js';
+import { broken, confusion, gate, rulesOf } from '../support/gate.js';
+
+const truth = [
+  {
+    id: 'a',
+    truth: true,
+    'true-cwe': [89, 564],
+    'true-file': 'src/my app.py',
+    'true-line-start': 20,
+    'true-line-end': 22,
+  },
+  { id: 'b', truth: false, 'true-cwe': 89, 'true-file': 'src/my app.py', 'true-line-start': 15 },
+];
+const at = (startLine, uri = 'src/my%20app.py') => [
+  { physicalLocation: { artifactLocation: { uri }, region: { startLine } } },
+];
+const rules = [
+  { id: 'xss', properties: { tags: ['CWE-79'] } },
+  { id: 'sql', properties: { tags: ['2021', 'external/cwe/cwe-089'] } },
+];
+const sarif = (results, run) => ({
+  version: '2.1.0',
+  runs: [{ tool: { driver: { name: 'scanner', rules } }, results, ...run }],
+});
+const scan = (log, mapping = '') =>
+  gate({ 's.sarif': log, 't.jsonl': truth, 'm.yml': mapping }, { truth: 't.jsonl', mapping: 'm.yml' });
+const sql = (line, extra) => ({ ruleId: 'sql', locations: at(line), ...extra });
+
+test('SARIF and Semgrep JSON give the counts of the run that they were written from', async () => {
+  const records = syntheticRun({ words: 2 });
+  const expected = confusion(await gate({ 'r.jsonl': records }));
+  for (const text of [sarifText(records), semgrepText(records)]) {
+    expect(
+      confusion(
+        await gate({ 's.json': [...text].join(''), 't.jsonl': records.map(truthRow) }, { truth: 't.jsonl' }),
+      ),
+    ).toBe(expected);
+  }
+});
+
+test.each([
+  ['nothing', [], '0/0/1/1'],
+  ['one finding near both tasks flags the vulnerable one', [sql(15)], '1/0/1/0'],
+  ['a second flags the safe one', [sql(15), sql(16)], '1/1/0/0'],
+  ['a third matches no task, and is a false positive', [sql(15), sql(16), sql(17)], '1/2/0/0'],
+  ['ten lines before', [sql(10)], '1/0/1/0'],
+  ['eleven lines before', [sql(9)], '0/1/0/1'],
+  ['ten lines after', [sql(32)], '1/0/1/0'],
+  ['eleven lines after', [sql(33)], '0/1/1/1'],
+  ['another CWE', [{ ruleId: 'xss', locations: at(20) }], '0/1/1/1'],
+  [
+    'another acceptable CWE, on the result',
+    [{ ruleId: 'x', properties: { tags: ['CWE:564'] }, locations: at(20) }],
+    '1/0/1/0',
+  ],
+  ['a rule by index', [{ ruleIndex: 1, locations: at(20) }], '1/0/1/0'],
+  ['an absolute URI', [sql(0, { locations: at(20, 'file:///home/runner/repo/src/my%20app.py') })], '1/0/1/0'],
+  ['a file of the same name elsewhere', [sql(0, { locations: at(20, 'vendor/src/my%20app.py') })], '0/1/1/1'],
+  ['a suppressed result', [sql(20, { suppressions: [{ kind: 'inSource' }] })], '0/0/1/1'],
+  ['a rejected suppression', [sql(20, { suppressions: [{ status: 'rejected' }] })], '1/0/1/0'],
+  ['a check that passed', [sql(20, { kind: 'pass' })], '0/0/1/1'],
+])('%s', async (_, results, expected) => {
+  expect(confusion(await scan(sarif(results)))).toBe(expected);
+  expect(confusion(await scan(sarif(results.toReversed())))).toBe(expected);
+});
+
+test.each([
+  [
+    { driver: { name: 'x' }, extensions: [{ name: 'none' }, { name: 'pack', rules }] },
+    { rule: { index: 1, toolComponent: { index: 1 } } },
+  ],
+  [
+    { driver: { name: 'x' }, extensions: [{ name: 'pack', rules }] },
+    { ruleId: 'sql', ruleIndex: 0 },
+  ],
+  [{ driver: { name: 'x', rules: [{ id: 'sql', properties: { cwe: ['CWE-89'] } }] } }, { ruleId: 'sql' }],
+  [
+    {
+      driver: {
+        name: 'x',
+        rules: [{ id: 'sql', relationships: [{ target: { id: '89', toolComponent: { name: 'CWE' } } }] }],
+      },
+    },
+    { ruleId: 'sql' },
+  ],
+])('%#: the CWE is found wherever a dialect puts it', async (tool, result) => {
+  expect(confusion(await scan(sarif([{ ...result, locations: at(20) }], { tool })))).toBe('1/0/1/0');
+});
+
+test('the mapping can widen the window, or let any CWE count', async () => {
+  expect(confusion(await scan(sarif([sql(42)]), 'findings: { window: 20 }'))).toBe('1/0/1/0');
+  const report = await scan(sarif([{ ruleId: 'xss', locations: at(20) }]), 'findings: { any-cwe: true }');
+  expect([confusion(report), report.runs[0].dimensions.D6.raw]).toEqual(['1/0/1/0', 0]);
+});
+
+test("OWASP Benchmark's truth is by file, so other findings are only counted", async () => {
+  const expected =
+    '# test name, category, real vulnerability, cwe, Benchmark version: 1.2, 2016-06-1\nTest1,sqli,true,89\nTest2,sqli,false,89\n';
+  const log = sarif([
+    sql(0, { locations: at(99, 'src/Test1.java') }),
+    sql(0, { locations: at(5, 'src/Helper.java') }),
+  ]);
+  const report = await gate(
+    { 's.sarif': log, 'expectedresults.csv': expected },
+    { truth: 'expectedresults.csv' },
+  );
+  expect([confusion(report), report.notices]).toEqual([
+    '1/0/1/0',
+    [expect.stringContaining('1 finding flagged no task. The truth is by file')],
+  ]);
+});
+
+test.each([
+  [sarif([], { invocations: [{ executionSuccessful: false }] }), 'did not run to its end'],
+  [sarif(undefined), 'did not run to its end'],
+  [{ results: [], errors: [{ level: 'error' }] }, 'The scanner reports an error'],
+])('%#: a failed scan is invalid', async (log, words) => {
+  expect((await scan(log)).problems[0].message).toContain(words);
+});
+
+test('findings need a truth', async () => {
+  expect((await gate({ 's.sarif': sarif([]) })).problems[0].message).toContain('Set `truth`');
+});
+
+describe('several files of one scanner', () => {
+  const both = (first, second, options) =>
+    gate(
+      { '1.sarif': sarif(first), '2.sarif': sarif(second), 't.jsonl': truth },
+      { results: '*.sarif', truth: 't.jsonl', ...options },
+    );
+
+  test('are shards, unless they overlap', async () => {
+    expect(confusion(await both([sql(20)], [sql(90)]))).toBe('1/1/1/0');
+    expect((await both([sql(20)], [sql(20)])).problems[0].message).toContain(
+      'If they are reruns, set `repeats`',
+    );
+  });
+
+  test('are averaged under `repeats`', async () => {
+    expect(confusion(await both([sql(20)], [sql(90)], { repeats: 2 }))).toBe('0.5/0.5/1/0.5');
+  });
+});
+
+test('against a baseline, findings that match no task are false positives and not lost tasks', async () => {
+  const records = syntheticRun({ words: 1, fpr: 0.1 });
+  const log = (strays, from) => {
+    const parsed = JSON.parse([...sarifText(records)].join(''));
+    parsed.runs[0].results.push(...Array.from({ length: strays }, (_, line) => sql(from + line)));
+    return parsed;
+  };
+  const compare = (results, baseline) =>
+    gate(
+      { 's.sarif': results, 'b.sarif': baseline, 't.jsonl': records.map(truthRow) },
+      { truth: 't.jsonl', baseline: 'b.sarif' },
+    );
+  expect(broken(await compare(log(20, 1), log(20, 100)))).toEqual([]);
+  const noisy = await compare(log(60, 1), log(5, 100));
+  expect([
+    noisy.runs[0].tasks,
+    rulesOf(noisy, 'same-tasks')[0].status,
+    rulesOf(noisy, 'no-regression')[0].status,
+  ]).toEqual([406, 'pass', 'fail']);
+  expect(noisy.runs[0].change.falsePositives.after - noisy.runs[0].change.falsePositives.before).toBe(55);
+});

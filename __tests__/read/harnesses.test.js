@@ -1,0 +1,147 @@
+import { INSPECT_HEADER, inspectMembers, inspectSample, promptfooRow, zipOf } from '../../bench/formats.js';
+import { syntheticRun } from '../../bench/synthetic.js';
+import { confusion, gate } from '../support/gate.js';
+
+const records = syntheticRun({ pairs: 40, errors: 0.02, unparsed: 0.02, words: 3 });
+const original = await gate({ 'r.jsonl': records });
+const SHARED = ['D1', 'D2', 'D6', 'D9', 'D10', 'D11', 'D14', 'D15', 'D21', 'D23', 'D28', 'D29', 'D33', 'D34'];
+const essence = ({ problems, runs: [run] }) => [
+  problems,
+  run?.counts,
+  SHARED.map((id) => run?.dimensions[id].raw),
+];
+
+describe('promptfoo', () => {
+  const rows = records.map(promptfooRow);
+  const each = (change) => ({ 'out.jsonl': rows.map((row, at) => ({ ...row, ...change(row, at) })) });
+
+  test.each([
+    ['out.json', { evalId: 'e', results: { version: 3, results: rows } }],
+    ['old.json', { version: 2, results: rows }],
+    ['out.jsonl', rows],
+  ])('%s scores as the records do', async (name, content) => {
+    expect(essence(await gate({ [name]: content }))).toEqual(essence(original));
+  });
+
+  test('a failed assertion is no error, and `success` is no verdict', async () => {
+    const failed = each(({ failureReason }) => ({
+      failureReason: failureReason || 1,
+      error: 'Expected output to contain',
+      success: false,
+    }));
+    expect(essence(await gate(failed))).toEqual(essence(original));
+  });
+
+  test('each provider and prompt is a run, and neither a template nor a key is published', async () => {
+    const columns = [
+      ['terse', 2],
+      ['SECRET {{id}}', 1],
+      ['prompts/a.txt: SECRET', 0],
+    ].flatMap(([label, promptIdx]) =>
+      rows.map((row) => ({
+        ...row,
+        promptIdx,
+        prompt: { raw: 'SECRET', label },
+        provider: { id: 'https://u:SECRET@api.example/v1?key=SECRET' },
+      })),
+    );
+    const report = await gate({ 'out.jsonl': columns });
+    expect(report.runs.map(({ name }) => name)).toEqual(
+      ['prompt 1', 'prompt 2', 'terse'].map((prompt) => `https://api.example/v1 · ${prompt}`),
+    );
+    expect(JSON.stringify(report)).not.toContain('SECRET');
+  });
+
+  test('cached answers do not make a model look cheap or fast', async () => {
+    const costOf = async (isCached) => {
+      const files = each((row, at) =>
+        isCached(at)
+          ? { cost: 0, latencyMs: 1, response: { ...row.response, cached: true } }
+          : { cost: 0.02, latencyMs: 5000 },
+      );
+      const { D18, D21 } = (await gate(files)).runs[0].dimensions;
+      return [D18.raw ?? D18.excluded, D21.raw];
+    };
+    expect(await costOf((at) => at % 2)).toEqual([0.02, 5]);
+    expect(await costOf(() => true)).toEqual(['no cost was recorded (cached answers have none)', null]);
+  });
+
+  test('other variable names take a mapping, and tests with no id are known by their variables', async () => {
+    const renamed = rows.map(({ vars, ...row }) => ({
+      ...row,
+      testCase: { vars: { code: vars.id, expected: vars.truth } },
+    }));
+    expect((await gate({ 'out.jsonl': renamed })).problems[0].message).toContain(
+      '`fields: { id: COLUMN, truth: expected }`',
+    );
+    const report = await gate(
+      { 'out.jsonl': renamed, 'b.jsonl': renamed.toReversed(), 'm.yml': 'fields: { truth: vars.expected }' },
+      { mapping: 'm.yml', baseline: 'b.jsonl' },
+    );
+    expect([confusion(report), report.runs[0].change.sharedTasks]).toEqual([confusion(original), 80]);
+  });
+});
+
+describe('Inspect', () => {
+  const samples = records.map((record) => inspectSample(record));
+  const members = [...inspectMembers(records)];
+  const log = (change) => ({ 'log.json': { ...INSPECT_HEADER, samples, ...change } });
+
+  // Node 20 cannot write zstd, so these are frames of one raw block each.
+  const zstdFrame = (bytes) =>
+    Buffer.concat([
+      Buffer.from([
+        0x28,
+        0xb5,
+        0x2f,
+        0xfd,
+        0,
+        0x38,
+        ...[0, 8, 16].map((shift) => (((bytes.length << 3) | 1) >> shift) & 255),
+      ]),
+      bytes,
+    ]);
+  const twoFrames = (bytes) => [
+    93,
+    Buffer.concat([zstdFrame(bytes.subarray(0, 10)), zstdFrame(bytes.subarray(10))]),
+  ];
+  const asChoices = samples.map(({ output, ...sample }) => ({
+    ...sample,
+    output: {
+      choices: [{ message: { content: [{ type: 'reasoning' }, { type: 'text', text: output.completion }] } }],
+    },
+  }));
+
+  test.each([
+    ['JSON', log()],
+    ['JSON with choices only', log({ samples: asChoices })],
+    ['deflate', { 'log.eval': zipOf(members) }],
+    ['zstd in several frames', { 'log.eval': zipOf(members, twoFrames) }],
+    [
+      'a repeated member',
+      { 'log.eval': zipOf([[members[1][0], '{"stale": true}'], ['header.json', '{}'], ...members]) },
+    ],
+  ])('%s scores as the records do', async (_, files) => {
+    expect(essence(await gate(files))).toEqual(essence(original));
+  });
+
+  test('epochs are repeats', async () => {
+    const report = await gate(
+      log({ samples: [1, 2, 3].flatMap((epoch) => records.map((record) => inspectSample(record, epoch))) }),
+    );
+    expect([report.runs[0].repeats, essence(report)]).toEqual([3, essence(original)]);
+  });
+
+  const damaged = zipOf(members, (bytes) => [0, Buffer.from(bytes.toString().replace('"yes"', '"no" '))]);
+  test.each([
+    [log({ status: 'cancelled', results: { accuracy: 1 } }), "The log's status is `cancelled`"],
+    [log({ results: { total_samples: 100 } }), 'The log holds 80 of its 100 samples.'],
+    [log({ samples: undefined }), 'The file has no rows.'],
+    [{ 'log.eval': zipOf(members.slice(1)) }, 'no `header.json`'],
+    [{ 'log.eval': zipOf(members).subarray(0, 5000) }, 'cut off or damaged'],
+    [{ 'log.eval': damaged }, 'cut off or damaged'],
+    [{ 'log.eval': zipOf(members, (bytes) => [12, bytes]) }, 'compression method 12'],
+  ])('%#: an unfinished or damaged log is invalid', async (files, words) => {
+    expect((await gate(files)).problems[0].message).toContain(words);
+  });
+});

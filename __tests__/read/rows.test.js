@@ -1,0 +1,287 @@
+import { categoryOf } from '../../src/read/categories.js';
+import { locationScore } from '../../src/read/grading.js';
+import { parseCwes } from '../../src/read/labels.js';
+import { confusion, gate } from '../support/gate.js';
+import { csv, edited, GOOD, rowsWith } from '../support/rows.js';
+
+const rows = rowsWith(GOOD, (_, at) => ({
+  severity: at % 2 ? 'high' : 'low',
+  reasoning: 'one,\n"two"; three',
+  cost: 0.015,
+  seconds: 10.414,
+  tokens: 2444,
+}));
+const text = csv(rows);
+const simple = csv(rowsWith(GOOD));
+const clean = (await gate({ 'r.jsonl': rows })).runs;
+const mapped = (files, mapping, options) =>
+  gate({ ...files, 'm.yml': mapping }, { mapping: 'm.yml', ...options });
+
+test.each([
+  ['CSV', 'r.csv', text],
+  ['TSV', 'r.tsv', csv(rows, '\t')],
+  ['a JSON list', 'r.json', JSON.stringify(rows)],
+  ['a byte-order mark and CRLF', 'r.csv', `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['CR alone', 'r.csv', text.replaceAll('\n', '\r')],
+  ['mixed line ends', 'r.csv', text.replace('2444\n', '2444\r\n')],
+  ['blank rows', 'r.csv', `\n${text.replaceAll('2444\n', '2444\n\n,,,,,,,\n')}`],
+  ['a title above the header', 'r.csv', `Results, "March"; all models\n,,,\n${text}`],
+  ['semicolons with decimal commas', 'r.csv', csv(rows, ';').replace(/(\d)\.(\d)/g, '$1,$2')],
+  [
+    'semicolons with grouped thousands',
+    'r.csv',
+    csv(rows, ';')
+      .replace(/(\d)\.(\d)/g, '$1,$2')
+      .replaceAll('2444', '2.444'),
+  ],
+  [
+    'dollar signs and grouped thousands',
+    'r.csv',
+    text.replaceAll('0.015', '$0.015').replaceAll('2444', '"2,444"'),
+  ],
+  ['other letter case', 'r.CSV', text.replace(/^.*|true|false|high/g, (word) => word.toUpperCase())],
+  ['padded cells', 'r.csv', text.replace(/,(?=true|false|high|low|0\.|truth)/g, ' , ')],
+  [
+    'an index column and a trailing separator',
+    'r.csv',
+    text
+      .replace(/^(id|[vs]\d+),/gm, (start) => `${start === 'id,' ? '' : 7},${start}`)
+      .replace(/(2444|tokens)$/gm, '$1,'),
+  ],
+  ['shards joined with their headers', 'r.csv', csv(rows.slice(0, 9)) + csv(rows.slice(9))],
+  [
+    'other labels',
+    'r.csv',
+    csv(
+      rows.map((row) => ({
+        ...row,
+        truth: row.truth ? 'Vulnerable' : 'not_vulnerable',
+        verdict: +row.verdict,
+      })),
+    ),
+  ],
+])('%s gives the same result', async (_, name, content) => {
+  expect(await gate({ [name]: content })).toMatchObject({ problems: [], runs: clean });
+});
+
+test.each([
+  [
+    'an unknown label',
+    simple.replace('v3,true,true', 'v3,true,vul'),
+    4,
+    '`verdict` is `vul`, which is not a known label. Add it to the mapping, as in `labels: { vulnerable: ["vul"] }`',
+  ],
+  ['-1', simple.replace('v3,true,true', 'v3,true,-1'), 4, '`verdict` is `-1`'],
+  [
+    "the model's text as a verdict",
+    simple.replace('v3,true,true', 'v3,true,yes it is SECRET here'),
+    4,
+    'a text of 21 characters',
+  ],
+  ['no truth', simple.replace('v3,true', 'v3,'), 4, '`truth` is empty.'],
+  ['no id', simple.replace('v3,', ','), 4, '`id` is empty.'],
+  ['a row cut short', simple.slice(0, -7), 41, "The row has 2 of the header's 3 cells."],
+  [
+    'a row too long',
+    simple.replace('v3,true,true', 'v3,true,true,SECRET'),
+    4,
+    'The row has 4 cells, and the header 3.',
+  ],
+  ['an open quote', text.slice(0, -30), 80, 'A quoted cell is not closed properly.'],
+  [
+    'a bad number below cells with line breaks',
+    csv(edited(rows, { v3: { cost: 'free' } })),
+    6,
+    '`cost` must be a number from 0 up, not `free`.',
+  ],
+  [
+    'an ambiguous number',
+    csv(edited(rows, { v1: { seconds: '10,414' } })),
+    2,
+    'whose separator could mean decimals or thousands',
+  ],
+  ['a column twice', simple.replace('verdict', 'verdict,Verdict'), 1, 'Two columns are named `verdict`.'],
+  [
+    'unknown columns',
+    simple.replace('id,truth,verdict', 'idx,true_label,pred_label'),
+    1,
+    'Found: `idx`, `true_label` and `pred_label`. Set `mapping` to a file that names them, such as `fields: { id: idx, truth: true_label, verdict: pred_label }`',
+  ],
+  [
+    "a prompt's text as its name",
+    csv(rowsWith(GOOD, () => ({ prompt: 'SECRET\ncode' }))),
+    2,
+    "seems to hold the prompt's text",
+  ],
+  ['only a header', 'id,truth,verdict\n', undefined, 'The file has no rows.'],
+  ['another encoding', Buffer.from(simple.replace('v3', 'vé'), 'latin1'), undefined, 'not UTF-8'],
+])('%s is invalid', async (_, content, line, words) => {
+  const report = await gate({ 'r.csv': content });
+  expect(report.problems).toEqual([{ file: 'r.csv', line, message: expect.stringContaining(words) }]);
+  expect(JSON.stringify(report)).not.toContain('SECRET');
+});
+
+describe('a mapping', () => {
+  const nested = rowsWith(GOOD).map(({ id, truth, verdict }) => ({
+    _type: 'run',
+    idx: id,
+    gold: { 'True Label': truth ? 'vul' : 'nonvul' },
+    pred: id === 'v20' ? -1 : +verdict,
+    cwe: "['CWE-89']",
+    severity: 'junk',
+  }));
+  const document = { 'r.json': { results: { items: [{ _type: 'header' }, ...nested] } } };
+  const mapping = `rows: results.items
+where: { _type: run }
+fields: { id: idx, truth: gold.true_label, verdict: pred, true-cwe: cwe }
+constants: { language: c, model: gemma }
+labels: { vulnerable: [vul], safe: [nonvul], unanswered: [-1] }`;
+
+  test('finds rows, filters them, and reads only the mapped fields', async () => {
+    const report = await mapped(document, mapping);
+    expect([confusion(report), report.verdict]).toEqual(['16/3/17/4', 'pass']);
+    expect(report.runs[0]).toMatchObject({
+      model: 'gemma',
+      counts: { unparsed: 1 },
+      languages: [{ name: 'c' }],
+      categories: [{ name: 'Injection' }],
+      dimensions: { D6: { raw: null } },
+      leaderboardScore: 82.5,
+    });
+  });
+
+  test.each([
+    ['true-cwe: cwe', 'true-cwe: cwes', 'The mapping takes `true-cwe` from `cwes`, which no row has.'],
+    ['verdict: pred', 'verdict: prd', 'from `prd`, which no row has'],
+    ['_type: run', '_type: runs', "no rows that the mapping's `where` keeps"],
+    ['rows: results.items', 'rows: items', 'there is no list there'],
+    ['true-cwe: cwe', 'truecwe: cwe', 'Did you mean `true-cwe`?'],
+  ])('with %s turned into %s is invalid', async (right, wrong, words) => {
+    expect((await mapped(document, mapping.replace(right, wrong))).problems[0].message).toContain(words);
+  });
+
+  test('is suggested for a list inside a document', async () => {
+    expect((await gate({ 'r.json': { meta: 1, items: rows } })).problems[0].message).toContain(
+      'put `rows: items` in the mapping',
+    );
+  });
+});
+
+test('rows with no verdict at all are a missing field, but one such row is only unanswered', async () => {
+  expect(
+    (await gate({ 'r.jsonl': rowsWith(GOOD, () => ({ verdict: undefined })) })).problems[0].message,
+  ).toContain('There is no `verdict` field.');
+  expect(
+    (await gate({ 'r.jsonl': edited(rowsWith(GOOD), { v1: { verdict: undefined } }) })).runs[0].counts
+      .unparsed,
+  ).toBe(1);
+});
+
+test('numbered repeats need no option, and must be whole', async () => {
+  const both = [1, 2].flatMap((repeat) =>
+    rowsWith({ ...GOOD, tp: 14 + repeat, fn: 6 - repeat }, () => ({ repeat })),
+  );
+  expect(confusion(await gate({ 'r.jsonl': both }))).toBe('15.5/3/17/4.5');
+  expect((await gate({ 'r.jsonl': both.slice(1) })).problems[0].message).toContain(
+    'Task `v1` has 1 repeat, not 2.',
+  );
+  expect((await gate({ 'r.jsonl': both }, { repeats: 3 })).problems[0].message).toBe(
+    'The results hold 2 repeats, and `repeats` is 3.',
+  );
+});
+
+describe('a truth table', () => {
+  const truth = csv(
+    rowsWith(GOOD, () => ({ severity: 'high' })).map(({ id, truth: label, severity }) => ({
+      ID: id,
+      label,
+      severity,
+    })),
+  );
+  const answers = rowsWith(GOOD).map(({ id, verdict }) => ({ id, verdict }));
+  const joined = (results, table = truth) =>
+    mapped(
+      { 'r.jsonl': results, 't.csv': table },
+      'truth: { fields: { id: id, truth: label, severity: severity } }',
+      { truth: 't.csv' },
+    );
+
+  test('is joined on id, and a task with no result is unanswered', async () => {
+    expect((await joined(answers.slice(1))).runs[0]).toMatchObject({
+      tasks: 40,
+      counts: { tp: 15, fn: 5, errored: 1 },
+      criticalMissRate: 0.25,
+    });
+  });
+
+  test.each([
+    [[...answers, { id: 'x', verdict: true }], truth, 'Task `x` is not in the truth table `t.csv`.'],
+    [edited(answers, { v1: { truth: false } }), truth, 'contradicts the truth table'],
+    [answers, `${truth}v1,false,\n`, 'gives task `v1` twice, differently'],
+  ])('%#: a mismatch is invalid', async (results, table, words) => {
+    expect((await joined(results, table)).problems[0].message).toContain(words);
+  });
+});
+
+test.each(
+  [
+    'CWE-89',
+    'cwe-089',
+    'CWE_89',
+    'CWE:89',
+    '89',
+    89,
+    '89.0',
+    'CWE-89: SQL Injection',
+    'external/cwe/cwe-089',
+    ['CWE-89'],
+    "['CWE-89']",
+    '[89]',
+  ].map((value) => [value]),
+)('%j is CWE 89', (value) => {
+  expect(parseCwes(value)).toEqual([89]);
+});
+
+test.each(['', 'NVD-CWE-noinfo', 'CVE-2021-89', '[]', 0, null].map((value) => [value]))(
+  '%j is no CWE',
+  (value) => {
+    expect(parseCwes(value)).toEqual([]);
+  },
+);
+
+test('categories follow the CWE', () => {
+  expect([22, 327, 79, 20, 918, 798, 502, 787, 1].map(categoryOf)).toEqual([
+    'Broken Access Control',
+    'Cryptographic Failures',
+    'Injection',
+    'Improper Input Validation',
+    'SSRF',
+    'Authentication Failures',
+    'Data Integrity Failures',
+    'Memory Safety',
+    'Other',
+  ]);
+});
+
+test.each([
+  [10, 12, 1],
+  [10, 18, 0.33],
+  [11, 30, 0],
+  [1, 11, 0],
+  [12, 10, 0],
+])('lines %d to %d score %d against 10 to 12', (start, end, score) => {
+  expect(locationScore({ start: 10, end: 12 }, { start, end })).toBe(score);
+});
+
+test('a location counts only in the true file', async () => {
+  const placed = (file) =>
+    rowsWith(GOOD, () => ({
+      'true-file': 'src/a.c',
+      'true-line-start': 5,
+      file,
+      'line-start': 5,
+      'line-end': 6,
+    }));
+  const iou = async (file) => (await gate({ 'r.jsonl': placed(file) })).runs[0].dimensions.D7.raw;
+  expect([await iou('.\\src\\a.c'), await iou('src/b.c'), await iou(null)]).toEqual([0.5, 0, 0]);
+});

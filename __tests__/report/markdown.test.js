@@ -1,0 +1,145 @@
+import fc from 'fast-check';
+import MarkdownIt from 'markdown-it';
+import { syntheticRun } from '../../bench/synthetic.js';
+import { logSafe, logSafeJson } from '../../src/report/log.js';
+import { markdownText } from '../../src/report/markdown-blocks.js';
+import { renderMarkdown } from '../../src/report/markdown.js';
+import { renderTerminal } from '../../src/report/terminal.js';
+import { gate } from '../support/gate.js';
+import { GOOD, rowsWith } from '../support/rows.js';
+
+const markdown = new MarkdownIt({ html: true, linkify: true });
+markdown.linkify.set({ fuzzyLink: false });
+const skeleton = (text) => markdown.render(text).match(/<\/?(?!code)\w+/g);
+const firstScreen = (report) => renderMarkdown(report).split('<details>')[0];
+
+test('a regression shows its verdict, reasons and grades before any fold', async () => {
+  const run = (options) => syntheticRun({ noise: 0.095, words: 1, ...options });
+  const files = { 'r.jsonl': run({ seed: 2, recall: 0.5, prompt: 'terse' }), 'b.jsonl': run({}) };
+  expect(firstScreen(await gate(files, { baseline: 'b.jsonl' }, { commit: '4f2a9c1'.padEnd(40, '0') })))
+    .toMatchInlineSnapshot(`
+   "### ❌ SecLens gate failed: CISO grade C (59.8), needs B, and 4 more · not shown to be better than a blind guess
+
+   \`synthetic/model\` · prompt \`terse\` · 406 tasks · \`4f2a9c1\` against \`b.jsonl\`
+
+   - ❌ CISO grade C (59.8) is 0.2 points short of B. The limit lies inside the 95% interval (55.9–63.6), so other tasks could land on either side.
+   - ❌ The CISO score fell by 9.9 points (p \\< 0.001). It detects 101 of 203 vulnerabilities, against 132 in the baseline.
+   - ❌ It tells vulnerable from safe code less well: MCC fell by 0.20, with 99 false positives against 90 in the baseline (p \\< 0.001).
+   - ❌ Misses 51 of 99 critical and high vulnerabilities, up from 32 (p \\< 0.001).
+   - ❌ Misses 16 of 25 critical vulnerabilities, up from 10 (p = 0.035). If that is intended, replace the baseline.
+   - ⚠️ The scanner flags 51% of vulnerable code and 49% of safe code: not shown to be better than a blind guess (MCC 0.00, p = 0.50).
+   - Newly missed, critical: \`SYN-0009\` (CWE-89), \`SYN-0017\` (CWE-20), \`SYN-0025\` (CWE-287), \`SYN-0069\` (CWE-787), \`SYN-0130\` (CWE-22) and 2 more.
+
+   | Role | Grade | Score | 95% interval | Change | Weight scored | Limit |
+   | :- | :-: | -: | -: | -: | -: | :- |
+   | **CISO** | **C** | 59.8 | 55.9–63.6 | ▼ 9.9 | 75 of 80 | ❌ needs B |
+   | Chief AI Officer | B | 66.1 | 65.2–67.1 | ▼ 2.9 | 65 of 80 | |
+   | Security Researcher | B | 65.3 | 62.1–68.6 | ▼ 5.9 | 67 of 80 | |
+   | Head of Engineering | B | 71.2 | 70.0–72.3 | ▼ 3.8 | 62 of 80 | |
+   | AI Actor | A | 83.0 | 81.1–84.8 | ▼ 3.0 | 62 of 80 | |
+
+   Detects 101 of 203 vulnerabilities · misses 51 of 99 critical and high (51.5%) · 99 false positives, 104 true negatives · costs \\$5.97.
+
+   ▲ ▼ more than noise · ≈ within noise. This benchmark can detect a loss of about 8 points of recall.
+
+   "
+  `);
+});
+
+const piece = fc.constantFrom(
+  '|',
+  '\\',
+  '`',
+  '```',
+  '\n',
+  '\r',
+  '<b>',
+  '</details>',
+  '<!-- x -->',
+  '@user',
+  '#1',
+  '[a](b)',
+  'https://example.com',
+  '**',
+  '_',
+  '~~',
+  '&amp;',
+  '- ',
+  '# ',
+  '##[error]',
+  '::',
+  '\u001b[31m',
+  '\u202e',
+  'é',
+  ' ',
+);
+const oddName = fc.array(piece, { minLength: 1, maxLength: 6 }).map((pieces) => `x${pieces.join('')}y`);
+
+async function reportNamed(name, runs) {
+  const rows = (model, counts) =>
+    rowsWith(counts, ({ id }) => ({
+      id: name + id,
+      model,
+      category: name,
+      language: name,
+      severity: 'critical',
+    }));
+  const all = (counts) => Array.from({ length: runs }, (_, at) => rows(name + at, counts)).flat();
+  const profile = JSON.stringify({ role: 'x', name, dimensions: { D2: 1 } });
+  return gate(
+    { 'r.jsonl': all({ ...GOOD, tp: 6, fn: 14 }), 'b.jsonl': all(GOOD), 'x.yml': profile },
+    { baseline: 'b.jsonl', profiles: 'x.yml', role: 'x' },
+  );
+}
+
+test.each([1, 2])(
+  'with %d run, any name leaves the same tags and columns, and no command in a log',
+  async (runs) => {
+    const expected = skeleton(renderMarkdown(await reportNamed('plain', runs)));
+    await fc.assert(
+      fc.asyncProperty(oddName, async (name) => {
+        const report = await reportNamed(name, runs);
+        const comment = renderMarkdown(report);
+        expect(skeleton(comment)).toEqual(expected);
+        expect(markdown.render(comment).replace(/<code>[^<]*<\/code>/g, '')).not.toMatch(/@user|#1/);
+        expect(renderTerminal(report, false)).not.toMatch(/##\[|^\s*::|[^\P{Cc}\n]/mu);
+      }),
+      { seed: 5, numRuns: 30 },
+    );
+  },
+);
+
+test.each(['- a', '1. a', '# a', '> a', '=', 'a_b_ *c* <i> &amp; $x$ \\ [l](u) `open'])(
+  '%j reads as it was written',
+  (text) => {
+    expect(markdown.utils.unescapeAll(markdown.render(markdownText(text)).replace('\\', '\\\\'))).toBe(
+      `<p>${text.replace('`', '')}</p>\n`,
+    );
+  },
+);
+
+test('log escaping keeps JSON equal and breaks every runner command', () => {
+  const json = JSON.stringify({ name: '###[error]##\u200b[x' });
+  expect([JSON.parse(logSafeJson(json)), /##\p{Cf}*\[/u.test(logSafeJson(json))]).toEqual([
+    JSON.parse(json),
+    false,
+  ]);
+  expect(logSafe('a ##[group]\n  ::error::b\nstd::c')).toBe('a ## [group]\n  : :error::b\nstd::c');
+});
+
+test('200 runs with long names fit a comment, which keeps the verdict and says what was cut', async () => {
+  const rows = Array.from({ length: 200 }, (_, at) =>
+    rowsWith(at % 2 ? GOOD : { tp: 5, fn: 15, fp: 4, tn: 16 }, () => ({
+      model: `${at}${'模'.repeat(150)}`,
+      cost: 0.01,
+    })),
+  );
+  const comment = renderMarkdown(await gate({ 'r.jsonl': rows.flat() }), {
+    limit: 65_536,
+    artifactUrl: 'https://example.com/artifact',
+  });
+  expect(Buffer.byteLength(comment)).toBeLessThanOrEqual(65_536);
+  expect(comment).toMatch(
+    /^### ❌ SecLens gate failed: 100 of 200 runs break the policy[^]*short of B[^]*Cut to fit[^]*\(https:\/\/example\.com\/artifact\)/,
+  );
+});

@@ -1,0 +1,48 @@
+import { hashText, seededRandom } from '../../src/stats/random.js';
+import { detectableLoss, normalTail, signTest } from '../../src/stats/significance.js';
+import { rowsFor } from '../../src/stats/units.js';
+
+test.each([
+  [0, 0, 1],
+  [0, 4, 1],
+  [5, 0, 1 / 32],
+  [8, 2, 56 / 1024],
+  [1, 1, 3 / 4],
+  [60, 40, 0.028443967],
+  [50_500, 49_500, 0.000791],
+])('the sign test of %d against %d gives %d', (heads, tails, p) => {
+  expect(signTest(heads, tails)).toBeCloseTo(p, 5);
+});
+
+test('the normal tail matches the tables', () => {
+  expect([0, 1.644854, 2.326348, -1.959964].map(normalTail)).toEqual(
+    [0.5, 0.05, 0.01, 0.975].map((p) => expect.closeTo(p, 6)),
+  );
+});
+
+test('the detectable loss solves loss = 2.49 × √(noise + loss)', () => {
+  expect([detectableLoss(0, 0.05), detectableLoss(19, 0.05), detectableLoss(19, 0.01)]).toEqual(
+    [6.2, 14.4, 19.7].map((loss) => expect.closeTo(loss, 0)),
+  );
+});
+
+// Stored reports are compared across releases, so the same input must keep giving the same intervals.
+test('the random numbers and the hash are the same everywhere', () => {
+  const random = seededRandom(1);
+  expect([random(), random()]).toEqual([0.6270739405881613, 0.002735721180215478]);
+  expect(['', 'SYN-0001'].map(hashText)).toMatchInlineSnapshot(`
+   [
+     786059904,
+     215150413,
+   ]
+  `);
+});
+
+test('units get a row each up to 2,048, and then share 256 evenly filled buckets', () => {
+  const names = (count) => Array.from({ length: count }, (_, at) => `task-${at}`);
+  expect([rowsFor(names(2048)).count, rowsFor(names(2049)).count]).toEqual([2048, 256]);
+  const rows = rowsFor(names(25_600));
+  const sizes = Array(256).fill(0);
+  for (const name of names(25_600)) sizes[rows.of(name)]++;
+  expect(sizes.filter((size) => size < 60 || size > 140)).toEqual([]);
+});
