@@ -18,6 +18,12 @@ async function shrunk(file, source) {
   ).code;
 }
 
+// Uncaught, a compile error is printed with its source line, which in ncc is megabytes long.
+process.on('uncaughtException', ({ message }) => {
+  console.error(message);
+  process.exit(1);
+});
+
 for (const name of names) {
   const folder = path.join('dist', name);
   const { code, assets } = await ncc(path.resolve(`src/${name}.ts`), {

@@ -57,7 +57,7 @@ test('Impact is the weight times the population variance', () => {
 test('the comment leads with the grades, and folds each analysis', () => {
   const comment = renderMarkdown(report);
   expect(comment.split('\n\n')[2]).toMatch(
-    /^\| Run \| CISO \|.*\n.*\n.*`eager(-again)?` \| \*\*A\s\d\d\.\d\s★\*\*.*\n.*\*\*A\s\d\d\.\d\s=\*\*/,
+    /^\| Run \| CISO \|.*\n.*\n.*`eager(-again)?` \| \*\*A\s\d\d\.\d\s★\*\*.*\n.*\| A\s\d\d\.\d\s= \|/,
   );
   expect(comment.match(/(?<=<summary>)[^<]+/g)).toEqual(
     expect.arrayContaining([
@@ -72,6 +72,7 @@ test('the comment leads with the grades, and folds each analysis', () => {
   expect(comparison.layers).toEqual([
     { codeInPrompt: 'cautious · code-in-prompt', toolUse: 'cautious · tool-use' },
   ]);
+  expect(comparison.roles.ciso.apart).toEqual(['cautious · tool-use']);
   expect(comparison.caveats).toEqual([expect.stringContaining('Only some runs are scored on D7, D8, D24')]);
 });
 

@@ -38,7 +38,9 @@ export function applyLevels(findings: readonly Finding[], policy: Policy, occasi
     if (state === 'unknown') return [{ ...found, id: 'measurable', status: 'invalid' }];
     return [level === undefined ? { ...found, status: 'invalid' } : brokenResult(found, level, occasion)];
   });
-  const last = results.findLast(({ id, status }) => status === 'fail' && COMPARISON_RULES.includes(id));
+  const isWaivable = (id: RuleId): boolean =>
+    COMPARISON_RULES.includes(id) || (id === 'baseline-found' && occasion.kind === 'pull-request');
+  const last = results.findLast(({ id, status }) => status === 'fail' && isWaivable(id));
   if (last) last.message += ` ${wayThrough(occasion)}`;
   return results;
 }

@@ -38,6 +38,16 @@ function impacts(
     .sort((a, b) => b.impact - a.impact);
 }
 
+/** A run with no recorded cost, say, escapes a dimension that drags the others down. */
+function scoredApart({ dimensions }: Profile, reports: readonly RunReport[]): string[] {
+  const basis = (report: RunReport): string =>
+    Object.keys(dimensions)
+      .filter((id) => report.dimensions[id].raw !== null)
+      .join();
+  const [, ...unusual] = [...groupBy(reports, basis).values()].sort((a, b) => b.length - a.length);
+  return unusual.flat().map(({ name }) => name);
+}
+
 function groupLeaders(reports: readonly RunReport[], kind: 'categories' | 'languages'): GroupLeaders[] {
   const entries = reports.flatMap((report) =>
     report[kind].flatMap(({ name, f1, detected }) =>
@@ -93,9 +103,7 @@ function caveats(entrants: readonly Entrant[]): string[] {
     otherTasks.length > 0
       ? [`Not all runs were scored on the same tasks: ${names} against ${examplesOf([largest.report.name])}.`]
       : [],
-    uneven.length > 0
-      ? [`Only some runs are scored on ${listed(uneven, 12)}, so their scores do not compare exactly.`]
-      : [],
+    uneven.length > 0 ? [`Only some runs are scored on ${listed(uneven, 12)}.`] : [],
   ].flat();
 }
 
@@ -127,6 +135,7 @@ export function compareRuns(entrants: readonly Entrant[], method: Method): Compa
           best: best.report.name,
           tied: tied.map(({ report }) => report.name),
           ranks,
+          apart: scoredApart(profile, reports),
           impact: impacts(profile, reports),
         },
       ] as const,

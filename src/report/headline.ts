@@ -1,6 +1,6 @@
 import type { RuleResult, RuleStatus, Verdict } from '../gate/rule.js';
 import type { Problem } from '../problem.js';
-import { amount, listed } from '../words.js';
+import { counted, listed } from '../words.js';
 import type { Report, RunReport } from './schema.js';
 
 const OPENINGS: Record<Verdict, string> = {
@@ -30,7 +30,7 @@ function ofOneRun(verdict: Verdict, run: RunReport, role: string, name: string):
   const score = run.roles[role];
   if (verdict === 'pass')
     return score ? `${name} grade ${score.grade} (${score.score.toFixed(1)})` : 'no rule is broken';
-  return more.length > 0 ? `${first.summary}, and ${amount(more.length)} more` : first.summary;
+  return more.length > 0 ? `${first.summary} (and ${counted(more.length, 'more reason')})` : first.summary;
 }
 
 function ofSeveralRuns(verdict: Verdict, runs: readonly RunReport[]): string {
@@ -53,7 +53,7 @@ function cautions(verdict: Verdict, runs: readonly RunReport[]): string[] {
     );
   const summaries = [...new Set(telling.map(({ summary }) => summary))].map((summary) => {
     const count = telling.filter((rule) => rule.summary === summary).length;
-    return count < runs.length ? `${summary} (${count} of ${runs.length} runs)` : summary;
+    return count < runs.length ? `in ${counted(count, 'run')}, ${summary}` : summary;
   });
   const waived = runs.some(({ rules }) => rules.some(({ status }) => status === 'waived'));
   return [...(waived ? ['changes accepted by label'] : []), ...summaries];

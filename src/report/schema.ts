@@ -138,6 +138,7 @@ const comparison = z.object({
       z.object({
         best: text,
         tied: described('Runs that the paired test cannot tell apart from the best.', texts),
+        apart: described('Runs whose score rests on other dimensions than most.', texts),
         ranks: z.array(z.object({ run: text, rank: number })),
         impact: described('Highest first.', z.array(z.object({ dimension: text, impact: number }))),
       }),

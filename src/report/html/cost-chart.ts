@@ -27,7 +27,8 @@ function numberLabels(places: readonly { x: number; y: number }[]): string[] {
       );
     const [dx, dy] = OFFSETS.find(isFree) ?? OFFSETS[0];
     taken.push({ x: left + dx, y: top + dy, size: LABEL_SIZE });
-    const leader = `<line class="leader" x2="${0.6 * dx}" y2="${0.6 * dy}"/>`;
+    const leader =
+      Math.hypot(dx, dy) > LABEL_SIZE ? `<line class="leader" x2="${0.7 * dx}" y2="${0.7 * dy}"/>` : '';
     return `<svg x="${percentOf(x)}" y="${percentOf(y)}">${leader}<text class="number" x="${dx}" y="${dy + 4}" text-anchor="middle">${at + 1}</text></svg>`;
   });
 }
@@ -41,7 +42,7 @@ export function costChart(report: Report): string {
   if (runs.length === 0) return '';
   const costs = runs.map(({ cost }) => cost);
   const x = scaleLog([Math.min(...costs) / 1.3, Math.max(...costs) * 1.3], [0, 100]).nice();
-  const decades = x.ticks(40).filter((value) => value.toExponential(0).startsWith('1'));
+  const decades = x.ticks(40).filter((value) => value.toExponential(2).startsWith('1.00'));
   const ticks = decades
     .filter((_, at) => at % Math.ceil(decades.length / 5) === 0)
     .map((value) => ({ at: x(value), label: `$${Number(value.toPrecision(1))}` }));

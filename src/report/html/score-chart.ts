@@ -3,7 +3,7 @@ import { quote } from '../../words.js';
 import { roleName } from '../headline.js';
 import type { Report, RoleScore } from '../schema.js';
 import { roleOrder, scoredRoles } from '../sections/roles.js';
-import { rankedRuns, standingMark } from '../sections/runs.js';
+import { rankedRuns, standingLegend, standingMark } from '../sections/runs.js';
 import { figureHtml, percentOf } from './blocks.js';
 import { htmlText } from './escape.js';
 
@@ -73,7 +73,7 @@ export function scoreChart(report: Report): string {
   const cut = report.runs.length > runs.length ? ` The first ${MOST_RUNS} runs are drawn.` : '';
   return figureHtml(
     'Role scores',
-    `${caption} A dashed line is the policy's limit. ★ is the best, and = cannot be told apart from it.${cut}`,
+    `${caption} A dashed line is the policy's limit. ${report.comparison && standingLegend(report.comparison)}.${cut}`,
     panels.join(''),
   );
 }

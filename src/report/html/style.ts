@@ -21,7 +21,7 @@ details { border-bottom: 1px solid var(--rule); padding: 8px 0; } summary { curs
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; font-size: 0.93em; }
 th, td { padding: 5px 8px; border-bottom: 1px solid var(--rule); } thead th { vertical-align: bottom; }
 .l { text-align: left; } .c { text-align: center; } .r { text-align: right; } td.r, td code, th code, .tasks td { white-space: nowrap; }
-.map { font-size: 0.82em; } .map th { font-weight: 500; }
+.map { font-size: 0.82em; } .map th { font-weight: 500; } .map th.c { width: 9%; }
 .heat { background: rgb(var(--shade) / var(--heat)); border: 2px solid var(--page); }
 .shapes { table-layout: fixed; min-width: 720px; } .shapes thead th { vertical-align: top; }
 .share { display: block; padding-left: 6px; background: linear-gradient(90deg, rgb(var(--shade) / 0.55) var(--share), transparent 0); }
@@ -40,11 +40,12 @@ th, td { padding: 5px 8px; border-bottom: 1px solid var(--rule); } thead th { ve
 .plot text { fill: var(--muted); font-size: 12px; } .plot .number { fill: var(--ink); font-weight: 700; paint-order: stroke; stroke: var(--page); stroke-width: 3px; }
 .plot circle { fill: var(--accent); } .grid { stroke: var(--rule); } .leader { stroke: var(--ink); }
 .path { stroke: var(--accent); stroke-width: 2; } .whisker { stroke: var(--accent); opacity: 0.45; }
-.pair { display: flex; flex-wrap: wrap; gap: 16px; } .legend { columns: 280px; font-size: 0.93em; } .legend li { margin: 0; }
+.pair { display: flex; flex-wrap: wrap; gap: 16px; } .legend { columns: 400px; column-gap: 48px; font-size: 0.93em; } .legend li { margin: 0; break-inside: avoid; }
 .controls { display: flex; flex-wrap: wrap; gap: 8px 16px; } input, select { font: inherit; padding: 4px 8px; max-width: 70vw; }
 @media (max-width: 600px) {
   .bars { grid-template-columns: 1fr auto; } .bars > span { grid-column: 1 / -1; margin-top: 4px; } .bars .spacer { display: none; }
 }
+@page { margin: 14mm; }
 @media print {
   body { font-size: 11px; padding: 0; } .controls { display: none; } .scroll { overflow: visible; } .shapes { min-width: 0; }
   figure, tr, .bars { break-inside: avoid; } h2, h2 + p, h3, summary { break-after: avoid; } .tasks td { white-space: normal; }

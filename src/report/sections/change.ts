@@ -6,6 +6,7 @@ import { heading, table, text, type Block, type Text } from '../blocks.js';
 import type { ChangedTasks, ChangeReport } from '../schema.js';
 
 const NAMED_ON_FIRST_SCREEN = 5;
+const SMALLEST_SHOWN_MOVE = 0.005;
 
 function taskTable(title: string, { count, worst }: ChangedTasks): Block[] {
   if (count === 0) return [];
@@ -69,6 +70,7 @@ export interface Move {
 /** Largest loss first. */
 export function movesOf(change: ChangeReport, role: string): Move[] {
   return Object.entries(Object.hasOwn(change.roles, role) ? change.roles[role].points : {})
+    .filter(([, points]) => Math.abs(points) >= SMALLEST_SHOWN_MOVE)
     .sort(([, a], [, b]) => a - b)
     .map(([id, points]) => {
       const { name, scale } = dimensionOf(id);

@@ -6,7 +6,7 @@ import { changedTasks, changeLegend, lostCriticals, pointsMoved } from './change
 import { dimensionTable, groupTables, ruleList } from './details.js';
 import { keyFigures, readings, roleTable, subtotals } from './roles.js';
 import { comparisonSections, gradeTable, rankedRuns } from './runs.js';
-import { marked, remarks } from './verdict.js';
+import { marked, remarks, type Remark } from './verdict.js';
 
 const REMARKS_ON_FIRST_SCREEN = 5;
 
@@ -60,10 +60,16 @@ function ofOneRun(report: Report, run: RunReport): Outline {
   };
 }
 
+function isUrgent({ id, status }: Remark): boolean {
+  return status === 'invalid' || id === 'no-regression' || id === 'same-tasks';
+}
+
 function ofSeveralRuns(report: Report, comparison: Comparison): Outline {
   const all = remarks(report);
   const blocking = all
     .filter(({ id, status }) => status !== 'warn' || id === 'baseline-found')
+    // What this change broke comes before what was already short of a limit.
+    .sort((a, b) => +!isUrgent(a) - +!isUrgent(b))
     .slice(0, REMARKS_ON_FIRST_SCREEN);
   const rest = all.filter((remark) => !blocking.includes(remark));
   const runs = rankedRuns(report);
@@ -72,7 +78,10 @@ function ofSeveralRuns(report: Report, comparison: Comparison): Outline {
   return {
     lead: [...gradeTable(report, comparison), ...list([...blocking.map(marked), ...report.review])],
     sections: [
-      ...section(counted(rest.length, 'more finding'), list(rest.map(marked))),
+      ...section(
+        counted(rest.length, 'more reason or warning', 'more reasons and warnings'),
+        list(rest.map(marked)),
+      ),
       ...section(
         'What got worse',
         perRun(runs.filter(regressed), (run) =>

@@ -16,9 +16,17 @@ export function rankedRuns({ runs, gatedRoles }: Report): RunReport[] {
   return runs.toSorted((a, b) => scoreOf(b) - scoreOf(a));
 }
 
-export function standingMark(comparison: Comparison | null, run: RunReport, role: string): string {
+export function standingMark(comparison: Comparison | null, { name }: RunReport, role: string): string {
   const leaders = comparison?.roles[role];
-  return leaders?.best === run.name ? '★' : leaders?.tied.includes(run.name) ? '=' : '';
+  const standing = leaders?.best === name ? '★' : leaders?.tied.includes(name) ? '=' : '';
+  return leaders?.apart.includes(name) ? `${standing}†` : standing;
+}
+
+export function standingLegend({ roles }: Comparison): string {
+  const anyApart = Object.values(roles).some((leaders) => leaders?.apart.length);
+  const apart =
+    ' · † rests on other dimensions than most runs, so does not compare directly; = uses only shared ones';
+  return `★ best for the role · = cannot be told apart from the best${anyApart ? apart : ''}`;
 }
 
 function gradeCell(comparison: Comparison, run: RunReport, role: string): Cell {
@@ -26,7 +34,7 @@ function gradeCell(comparison: Comparison, run: RunReport, role: string): Cell {
   if (!score) return '–';
   const mark = standingMark(comparison, run, role);
   const content = `${score.grade}\u00a0${score.score.toFixed(1)}${mark && `\u00a0${mark}`}`;
-  return mark ? { strong: content } : content;
+  return mark.startsWith('★') ? { strong: content } : content;
 }
 
 export function gradeTable(report: Report, comparison: Comparison): Block[] {
@@ -53,8 +61,7 @@ export function gradeTable(report: Report, comparison: Comparison): Block[] {
     ]),
     text(
       [
-        '★ best for the role · = cannot be told apart from the best' +
-          (compared ? ' · ▲ ▼ more than noise · ≈ within noise.' : '.'),
+        standingLegend(comparison) + (compared ? ' · ▲ ▼ more than noise · ≈ within noise.' : '.'),
         ...comparison.caveats,
       ].join(' '),
     ),
