@@ -46,7 +46,7 @@ test('values are read as people write them', () => {
 
 test('an input beats the policy file, which beats the default', async () => {
   const inForce = async (...given) => (await withPolicy(...given)).audit.options;
-  expect(await inForce('')).toMatchObject({
+  expect(await inForce('{}')).toMatchObject({
     role: 'ciso',
     'min-grade': 'B',
     'min-tasks': 20,
@@ -78,6 +78,7 @@ test.each(
     ['rules:\n  same-tasks: of', 2, 'Did you mean `off`?'],
     ['dimensions:\n  D1: { min: 0 }\n  D36: { min: 1 }', 3, '`D36` is not known here.'],
     ['dimensions:\n  D1: {}', 2, '`dimensions.D1` needs `min` or `max`.'],
+    ['# nothing', undefined, 'The file is empty.'],
     ['min-grade:', 1, '`min-grade` is empty'],
     ['min-grade: A\nmin-grade: F', 2, '`min-grade` is given twice.'],
     ['role: ciso\n\tmin-grade: A', 2, 'This is not valid YAML'],

@@ -24,7 +24,7 @@ const sarif = (results, run) => ({
   version: '2.1.0',
   runs: [{ tool: { driver: { name: 'scanner', rules } }, results, ...run }],
 });
-const scan = (log, mapping = '') =>
+const scan = (log, mapping = '{}') =>
   gate({ 's.sarif': log, 't.jsonl': truth, 'm.yml': mapping }, { truth: 't.jsonl', mapping: 'm.yml' });
 const sql = (line, extra) => ({ ruleId: 'sql', locations: at(line), ...extra });
 

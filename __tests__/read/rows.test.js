@@ -23,6 +23,8 @@ test.each([
   ['a JSON list', 'r.json', JSON.stringify(rows)],
   ['a byte-order mark and CRLF', 'r.csv', `\ufeff${text.replaceAll('\n', '\r\n')}`],
   ['CR alone', 'r.csv', text.replaceAll('\n', '\r')],
+  ['CR between rows and LF inside cells', 'r.csv', text.replace(/(2444|tokens)\n/g, '$1\r')],
+  ['thousands grouped by a no-break space', 'r.csv', text.replaceAll('2444', '2\u00a0444')],
   ['mixed line ends', 'r.csv', text.replace('2444\n', '2444\r\n')],
   ['blank rows', 'r.csv', `\n${text.replaceAll('2444\n', '2444\n\n,,,,,,,\n')}`],
   ['a title above the header', 'r.csv', `Results, "March"; all models\n,,,\n${text}`],

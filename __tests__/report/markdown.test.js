@@ -18,7 +18,7 @@ test('a regression shows its verdict, reasons and grades before any fold', async
   const files = { 'r.jsonl': run({ seed: 2, recall: 0.5, prompt: 'terse' }), 'b.jsonl': run({}) };
   expect(firstScreen(await gate(files, { baseline: 'b.jsonl' }, { commit: '4f2a9c1'.padEnd(40, '0') })))
     .toMatchInlineSnapshot(`
-   "### ❌ SecLens gate failed: CISO grade C (59.8), needs B, and 4 more · not shown to be better than a blind guess
+   "### ❌ SecLens gate failed: CISO grade C (59.8), needs B (and 4 more reasons) · not shown to be better than a blind guess
 
    \`synthetic/model\` · prompt \`terse\` · 406 tasks · \`4f2a9c1\` against \`b.jsonl\`
 

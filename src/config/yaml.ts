@@ -61,12 +61,14 @@ export function parseYaml<T>(schema: z.ZodMiniType<T>, bytes: Uint8Array, file: 
       throw new InputError(`This is not valid YAML: ${quote(error.message)}.`, {
         line: lineAt(error.pos[0]),
       });
+    // A policy that a failed step left blank must not pass for the defaults.
+    if (!document.contents) throw new InputError('The file is empty. Fill it in, or do not name it.');
     refuseRepeatedKeys(document, lineAt);
     const lineOf = (path: readonly PropertyKey[]): number | undefined => {
       const offset = offsetOf(document, path);
       return offset === undefined ? undefined : lineAt(offset);
     };
-    return validate(schema, plainValue(document) || {}, { lineOf });
+    return validate(schema, plainValue(document), { lineOf });
   } catch (error) {
     throw placed(error, { file });
   }

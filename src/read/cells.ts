@@ -96,7 +96,7 @@ export class Cells {
 
   whole(row: Row, field: Field): number | null {
     const number = this.number(row, field, (text) => {
-      const grouping = this.decimalComma ? /^[1-9]\d{0,2}([. ]\d{3})+$/ : /^[1-9]\d{0,2}([, ]\d{3})+$/;
+      const grouping = this.decimalComma ? /^[1-9]\d{0,2}([.\s]\d{3})+$/ : /^[1-9]\d{0,2}([,\s]\d{3})+$/;
       if (grouping.test(text)) return text.replace(/\D/g, '');
       return /^[1-9]\d{0,2}[.,]\d{3}$/.test(text) ? undefined : text.replace(',', '.');
     });

@@ -20,7 +20,7 @@ export interface Dialect {
 /** The header is the first row that holds the needed columns, under the separator that the library finds in it. */
 export async function findDialect(file: string, isHeader: (names: string[]) => boolean): Promise<Dialect> {
   const head = await headOf(file);
-  const newline = head.includes('\n') || !head.includes('\r') ? '\n' : '\r';
+  const newline = /^[^\n]*?\r(?!\n)/.test(head) ? '\r' : '\n';
   const candidates = head.split(newline, MOST_TITLE_LINES).map((line, titleLines): Dialect => {
     const { data, meta } = Papa.parse<string[]>(line.trimEnd(), { delimitersToGuess: SEPARATORS });
     const header = (data.at(0) ?? []).map((name) => name.trim());

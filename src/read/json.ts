@@ -4,6 +4,7 @@ import { InputError, messageOf, placed } from '../problem.js';
 import { chunksOf, decodeText, notUtf8 } from './bytes.js';
 
 const NEWLINE = 10;
+const STRICT_JSON = 'with no NaN, comments or trailing commas';
 
 /** The lines that begin in `start`..`end`, in bytes. */
 export interface ByteRange {
@@ -30,10 +31,12 @@ function parseLine(bytes: Buffer, start: number, end: number): unknown {
   if (text === '') return undefined;
   const record = jsonOrNothing(text);
   if (record !== undefined) return record;
-  const cause = text.startsWith('{') && !text.endsWith('}') ? 'is cut off' : 'is not valid JSON';
-  throw new InputError(
-    `The line ${cause}. Let the benchmark finish, or remove the line and run that task again.`,
-  );
+  if (text.startsWith('{') && !text.endsWith('}')) {
+    throw new InputError(
+      'The line is cut off. Let the benchmark finish, or remove the line and run that task again.',
+    );
+  }
+  throw new InputError(`The line is not valid JSON. Write one object a line, ${STRICT_JSON}.`);
 }
 
 /** Streams a JSON Lines file, and returns how many lines it read. Line numbers count from the range's start. */
@@ -111,6 +114,6 @@ export function parseDocument(bytes: Uint8Array): unknown {
   } catch (error) {
     const position = /at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(messageOf(error))?.[1];
     const place = position === undefined ? {} : { line: lineAt(text, Number(position)) };
-    throw new InputError('The file is cut off or is not valid JSON. Write it again.', place);
+    throw new InputError(`The file is cut off or is not valid JSON. Write it again, ${STRICT_JSON}.`, place);
   }
 }

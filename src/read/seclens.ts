@@ -97,7 +97,7 @@ function checkScores({ scores }: SeclensRecord, correct: boolean): void {
 
 function draftOf({ run_metadata: run }: SeclensRecord, batch: Batch): RunDraft {
   const layer = typeof run.layer === 'number' ? LAYERS[run.layer - 1] : run.layer;
-  const identity = { model: run.model, prompt: run.prompt, mode: run.mode, layer };
+  const identity = { model: run.model.trim(), prompt: run.prompt.trim(), mode: run.mode.trim(), layer };
   const draft = batch.run(identity, run.location_recall_threshold ?? 1);
   if (draft.capabilities.size === 0) for (const capability of PROVIDED) draft.capabilities.add(capability);
   return draft;
