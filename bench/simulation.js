@@ -12,6 +12,8 @@ const { method, policy } = await loadSettings({});
 export const SCENARIOS = {
   'No change': { change: {}, most: 0.05 },
   'No change, four runs at once': { change: {}, runs: 4, most: 0.05 },
+  'No change, against a baseline of 3 repeats': { change: {}, repeats: [3, 1], most: 0.05 },
+  'No change, 3 repeats against a baseline of 1': { change: {}, repeats: [1, 3], most: 0.05 },
   'Recall up 10 points': { change: { recall: 0.75 }, most: 0.05 },
   'False-positive rate down 10 points': { change: { fpr: 0.35 }, most: 0.05 },
   'Recall down 10 points': { change: { recall: 0.55 }, least: 0.92 },
@@ -26,12 +28,19 @@ export const SCENARIOS = {
   },
 };
 
-function runOf(options) {
+function runOf(options, repeats = 1) {
   const batch = new Batch(new Pool());
   const origin = { file: 'synthetic', unit: 'record', linesBefore: 0 };
-  for (const record of syntheticRecords({ noise: 0.095, words: 1, ...options }))
-    readSeclensRecord(record, 0, batch, origin);
-  return assembleRun(batch.drafts[0], 1, batch.pool, []);
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    const records = syntheticRecords({
+      noise: 0.095,
+      words: 1,
+      ...options,
+      seed: options.seed + 1e7 * repeat,
+    });
+    for (const record of records) readSeclensRecord(record, 0, batch, origin);
+  }
+  return assembleRun(batch.drafts[0], repeats, batch.pool, []);
 }
 
 function judged(runs, baselines) {
@@ -46,12 +55,15 @@ function judged(runs, baselines) {
 }
 
 /** The share of trials that the default policy blocks. A loss counts only when `no-regression` is what caught it. */
-export function blockedShare({ change, runs = 1, alone, least }, trials, firstSeed = 1) {
+export function blockedShare({ change, runs = 1, repeats = [1, 1], alone, least }, trials, firstSeed = 1) {
   let blocked = 0;
   for (let tasks = firstSeed; tasks < firstSeed + trials; tasks++) {
     const side = (offset, options) =>
       Array.from({ length: runs }, (_, at) =>
-        runOf({ tasks, seed: 16 * tasks + 2 * at + offset, model: `model-${at}`, ...options }),
+        runOf(
+          { tasks, seed: 16 * tasks + 2 * at + offset, model: `model-${at}`, ...options },
+          repeats[offset],
+        ),
       );
     const rules = judged(side(1, change), alone ? undefined : side(0, {})).flatMap((run) => run.rules);
     const counts = ({ id }) => least === undefined || alone || id === 'no-regression';

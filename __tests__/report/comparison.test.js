@@ -125,3 +125,11 @@ test('the badge shows the worst run, and no grade when the verdict is invalid', 
   expect(badgeOf(await gate({ 'r.jsonl': rowsWith({ tp: 3, tn: 3 }) })).message).toBe('invalid');
   expect(badgeSvg({ label: '<b>', message: 'A', color: '#000' })).toContain('<title>&lt;b&gt;: A</title>');
 });
+
+test('runs that share no task are not tied', async () => {
+  const rows = (model, counts) => rowsWith(counts, ({ id }) => ({ model, id: model + id }));
+  const { roles } = (
+    await gate({ 'r.jsonl': [...rows('a', GOOD), ...rows('b', { tp: 8, fn: 12, fp: 8, tn: 12 })] })
+  ).comparison;
+  expect(roles.ciso).toMatchObject({ best: 'a', tied: [] });
+});

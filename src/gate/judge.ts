@@ -11,7 +11,13 @@ import { applyLevels, type Occasion } from './levels.js';
 import { limitFindings, mustDetect } from './limits.js';
 import { matchRuns, runNames } from './matching.js';
 import type { Policy } from './policy.js';
-import { newCriticalMisses, noRegression, smallestLevel, type Shares } from './regression.js';
+import {
+  detectableRecallLoss,
+  newCriticalMisses,
+  noRegression,
+  smallestLevel,
+  type Shares,
+} from './regression.js';
 import { finding, unmeasurable, type Finding, type RuleResult } from './rule.js';
 import { carriedByNewTasks, goneRuns, taskDifferences } from './same-tasks.js';
 import { answered, complete, skill, wholePairs } from './validity.js';
@@ -72,6 +78,14 @@ function withoutComparison({ baseline, policy }: Case, run: Run): Finding[] {
   return [finding('baseline-found', false, `nothing was compared: ${why}`, `Nothing was compared: ${why}.`)];
 }
 
+function baselineFound({ baselineName, change, shares }: Compared): Finding {
+  const compared = `Compared with ${quote(baselineName)}`;
+  if (detectableRecallLoss(change, shares) < 1)
+    return finding('baseline-found', true, 'baseline found', `${compared}.`);
+  const summary = 'too few tasks are shared with the baseline to show a loss';
+  return finding('baseline-found', false, summary, `${compared}, but ${summary}.`);
+}
+
 function withComparison(
   { method, policy }: Case,
   standing: Standing,
@@ -103,7 +117,7 @@ function withComparison(
         ? { ...limit, message: `${limit.message} The baseline fails this limit too.` }
         : limit,
     ),
-    finding('baseline-found', true, 'baseline found', `Compared with ${quote(compared.baselineName)}.`),
+    baselineFound(compared),
     ...(differences.length > 0
       ? differences
       : [
@@ -149,11 +163,12 @@ export function judge(given: Case): JudgedRun[] {
     const intervals = scoreIntervals(tallies, standing);
     const limits = limitFindings(policy, standing, intervals);
     const compared = compare(run);
+    const answers = answered(standing.tally, policy.maxUnansweredRate);
     const findings = [
       complete(standing.tally, policy.minTasks, given.unreadable),
-      answered(standing.tally, policy.maxUnansweredRate),
+      answers,
       wholePairs(run),
-      ...skill(standing.tally),
+      ...(answers.state === 'holds' ? skill(standing.tally) : []),
       ...mustDetect(policy.mustDetect, run),
       ...(compared
         ? withComparison(given, standing, compared, limits, lostRuns)

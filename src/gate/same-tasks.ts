@@ -56,7 +56,10 @@ function lostDimensions(baseline: Standing, standing: Standing): Finding[] {
   if (lost.length === 0) return [];
   const reasons = new Set(lost.map((id) => standing.exclusions.get(id)!.reason));
   const summary = `${listed(lost)} ${lost.length === 1 ? 'is' : 'are'} no longer measured`;
-  return [difference(summary, `: ${listed([...reasons])}.`)];
+  const hint = lost.includes('D21')
+    ? ' Cached answers have no cost or time: with promptfoo, pass `--no-cache`.'
+    : '';
+  return [difference(summary, `: ${listed([...reasons])}.${hint}`)];
 }
 
 export function goneRuns(names: readonly string[]): Finding[] {

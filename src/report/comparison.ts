@@ -1,7 +1,7 @@
 import { variance } from 'simple-statistics';
 import { groupBy } from '../collections.js';
 import type { Method, Profile } from '../score/roles.js';
-import { rolesLedBy } from '../stats/ties.js';
+import { rolesTied } from '../stats/ties.js';
 import { groupKey, type Run } from '../task.js';
 import { byText, examplesOf, listed } from '../words.js';
 import { tidy } from './numbers.js';
@@ -113,9 +113,9 @@ export function compareRuns(entrants: readonly Entrant[], method: Method): Compa
   const rivals = valid.length > 0 ? valid : entrants;
   const reports = rivals.map(({ report }) => report);
   const tested = new Map<string, Set<string>>();
-  const leads = (best: Entrant, other: Entrant): Set<string> => {
+  const ties = (best: Entrant, other: Entrant): Set<string> => {
     const key = JSON.stringify([best.report.name, other.report.name]);
-    if (!tested.has(key)) tested.set(key, rolesLedBy(best.run, other.run, method, rivals.length - 1));
+    if (!tested.has(key)) tested.set(key, rolesTied(best.run, other.run, method, rivals.length - 1));
     return tested.get(key)!;
   };
 
@@ -127,7 +127,7 @@ export function compareRuns(entrants: readonly Entrant[], method: Method): Compa
       (report) => report.roles[profile.role]!.score,
     );
     const best = scored.find(({ report }) => report.name === ranks[0].run)!;
-    const tied = scored.filter((other) => other !== best && !leads(best, other).has(profile.role));
+    const tied = scored.filter((other) => other !== best && ties(best, other).has(profile.role));
     return [
       [
         profile.role,

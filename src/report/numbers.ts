@@ -6,7 +6,3 @@ export function tidy(value: number): number {
 export function tidied<T extends Record<keyof T, number>>(values: T): T {
   return Object.fromEntries(Object.entries<number>(values).map(([name, value]) => [name, tidy(value)])) as T;
 }
-
-export function sumOf<T>(items: readonly T[], of: (item: T) => number): number {
-  return items.reduce((sum, item) => sum + of(item), 0);
-}

@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.js';
+import { groupBy, sumOf } from '../collections.js';
 import type { JudgedRun } from '../gate/judge.js';
 import { verdictOf } from '../gate/rule.js';
 import { DIMENSIONS, dimensionOf, type DimensionId } from '../score/dimensions.js';
@@ -17,7 +17,7 @@ import {
   type Tally,
 } from '../score/tally.js';
 import { changeReport } from './change-report.js';
-import { sumOf, tidied, tidy } from './numbers.js';
+import { tidied, tidy } from './numbers.js';
 import { readingOf, type Contribution } from './reading.js';
 import type { GroupReport, RoleScore, RunReport } from './schema.js';
 

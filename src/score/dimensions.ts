@@ -3,6 +3,7 @@ import {
   accuracyWith,
   commonToRareGap,
   consistency,
+  coverage,
   FLOOR_GROUP_SIZE,
   groupF1,
   lowest,
@@ -84,7 +85,7 @@ const severityCoverage: Formula = ({ sums }) => {
   let present = 0;
   for (let rank = 0; rank < SEVERITIES.length; rank++) {
     if (sums[Sum.BySeverity + rank] > DUST) present++;
-    if (sums[Sum.DetectedBySeverity + rank] > DUST) covered++;
+    covered += coverage(sums[Sum.DetectedBySeverity + rank]);
   }
   return ratio(covered, present);
 };

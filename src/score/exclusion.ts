@@ -21,7 +21,6 @@ export function exclusionsOf(tally: Tally, run: Run, definitions: Definitions): 
   const categories = having(layout.categories, GroupSum.Tasks, 1);
   const languages = having(layout.languages, GroupSum.Tasks, 1);
   const unnamed = (groups: Group[]): boolean => groups.every(({ name }) => name === null);
-  const cached = none(Sum.Cached) ? '' : ' (cached answers have none)';
 
   // prettier-ignore
   const cases: Case[] = [
@@ -38,8 +37,8 @@ export function exclusionsOf(tally: Tally, run: Run, definitions: Definitions): 
     [none(Sum.Sast), ['D13'], 'there is no SAST false-positive task'],
     [lacks('evidence'), ['D14'], 'the source has no fields for evidence', 'source, sink and flow'],
     [lacks('reasoning'), ['D15', 'D16', 'D17'], 'the source has no field for reasoning', 'reasoning'],
-    [none(Sum.Cost), ['D18', 'D19', 'D20'], `no cost was recorded${cached}`, 'cost'],
-    [none(Sum.Seconds), ['D21', 'D22'], `no wall time was recorded${cached}`, 'seconds'],
+    [none(Sum.Cost), ['D18', 'D19', 'D20'], 'no cost was recorded', 'cost'],
+    [none(Sum.Seconds), ['D21', 'D22'], 'no wall time was recorded', 'seconds'],
     [none(Sum.Tokens), ['D23'], 'no tokens were recorded', 'tokens'],
     [none(Sum.ToolUsing), ['D24', 'D25', 'D26', 'D27'], 'no task used a tool', run.identity.layer === null ? 'tool-calls and turns' : undefined],
     [none(Sum.Turns), ['D25'], 'no turns were recorded', 'turns'],

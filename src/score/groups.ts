@@ -53,12 +53,17 @@ export function consistency(sums: Float64Array, groups: readonly Group[], figure
   return count < 2 ? 1 : 1 - Math.sqrt(squares / (count - 1));
 }
 
+/** A group that one repeat in five detects in is a fifth covered, or repeats alone would raise the score. */
+export function coverage(meanDetected: number): number {
+  return Math.min(1, meanDetected);
+}
+
 export function shareWithDetection(sums: Float64Array, groups: readonly Group[]): number {
   let present = 0;
   let covered = 0;
   for (let index = 0; index < groups.length; index++) {
     if (sums[groups[index].at + GroupSum.Vulnerable] > DUST) present++;
-    if (sums[groups[index].at + GroupSum.Detected] > DUST) covered++;
+    covered += coverage(sums[groups[index].at + GroupSum.Detected]);
   }
   return ratio(covered, present);
 }

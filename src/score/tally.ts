@@ -23,7 +23,8 @@ export const enum Sum {
   Reasoning,
   CorrectReasoning,
   FalsePositiveReasoning,
-  Cached,
+  Unpriced,
+  Untimed,
   Cost,
   Seconds,
   Tokens,
@@ -165,12 +166,10 @@ function addCompleted(sums: Float64Array, correct: boolean, result: TaskResult):
   sums[Sum.MaxPoints] += result.maxPoints;
   sums[Sum.Tokens] += result.tokens;
   sums[Sum.Turns] += result.turns;
-  if (outcome.cached) {
-    sums[Sum.Cached]++;
-  } else {
-    sums[Sum.Cost] += Math.round(result.cost * BILLION);
-    sums[Sum.Seconds] += Math.round(result.seconds * MICRO);
-  }
+  if (outcome.unpriced) sums[Sum.Unpriced]++;
+  else sums[Sum.Cost] += Math.round(result.cost * BILLION);
+  if (outcome.untimed) sums[Sum.Untimed]++;
+  else sums[Sum.Seconds] += Math.round(result.seconds * MICRO);
   if (result.toolCalls === 0) return;
   sums[Sum.ToolUsing]++;
   sums[Sum.ToolCalls] += result.toolCalls;
@@ -207,17 +206,17 @@ export function taskCount({ sums }: Tally): number {
   return sums[Sum.Vulnerable] + sums[Sum.Safe];
 }
 
-/** Cached answers are priced at the mean of the others. */
-function meteredTotal({ sums }: Tally, sum: Sum): number {
-  return sums[sum] * ratio(sums[Sum.Completed], sums[Sum.Completed] - sums[Sum.Cached]);
+/** Tasks with no figure count at the mean of the others. */
+function meteredTotal({ sums }: Tally, sum: Sum, unknown: Sum): number {
+  return sums[sum] * ratio(sums[Sum.Completed], sums[Sum.Completed] - sums[unknown]);
 }
 
 export function totalDollars(tally: Tally): number {
-  return meteredTotal(tally, Sum.Cost) / BILLION;
+  return meteredTotal(tally, Sum.Cost, Sum.Unpriced) / BILLION;
 }
 
 export function totalSeconds(tally: Tally): number {
-  return meteredTotal(tally, Sum.Seconds) / MICRO;
+  return meteredTotal(tally, Sum.Seconds, Sum.Untimed) / MICRO;
 }
 
 export interface Recall {

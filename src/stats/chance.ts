@@ -11,23 +11,25 @@ export interface AgainstChance {
   flaggedSafe: number;
 }
 
-/**
- * Under a blind guess, MCC × √tasks is standard normal. Unanswered tasks count as wrong, or erroring on every
- * safe task would look like skill. Unlisted findings are left out: they have no true negatives beside them.
- */
-export function againstChance({ sums }: Tally): AgainstChance {
-  const vulnerable = sums[Sum.Vulnerable];
-  const safe = sums[Sum.Safe] - sums[Sum.Unlisted];
-  const detected = sums[Sum.Detected];
-  const cleared = sums[Sum.Cleared];
-  const falsePositives = sums[Sum.FalsePositives] - sums[Sum.Unlisted];
+/** Unanswered tasks count as wrong, or erroring on every safe task would look like skill. */
+function skillOver({ sums }: Tally, safe: number): { mcc: number; z: number } {
+  const [vulnerable, detected, cleared] = [sums[Sum.Vulnerable], sums[Sum.Detected], sums[Sum.Cleared]];
   const mcc = matthews(detected, safe - cleared, cleared, vulnerable - detected);
-  const z = mcc * Math.sqrt(vulnerable + safe);
+  return { mcc, z: mcc * Math.sqrt(vulnerable + safe) };
+}
+
+/**
+ * Under a blind guess, MCC × √tasks is standard normal. Unlisted findings count against skill, or flagging every line
+ * would pass. Having no true negatives beside them, they are no sign of doing worse than chance.
+ */
+export function againstChance(tally: Tally): AgainstChance {
+  const { sums } = tally;
+  const { mcc, z } = skillOver(tally, sums[Sum.Safe]);
   return {
     mcc,
     pBetter: normalTail(z),
-    pWorse: normalTail(-z),
-    flaggedVulnerable: ratio(detected, detected + sums[Sum.Dismissed]),
-    flaggedSafe: ratio(falsePositives, falsePositives + cleared),
+    pWorse: normalTail(-skillOver(tally, sums[Sum.Safe] - sums[Sum.Unlisted]).z),
+    flaggedVulnerable: ratio(sums[Sum.Detected], sums[Sum.Detected] + sums[Sum.Dismissed]),
+    flaggedSafe: ratio(sums[Sum.FalsePositives], sums[Sum.FalsePositives] + sums[Sum.Cleared]),
   };
 }

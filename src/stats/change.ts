@@ -1,3 +1,4 @@
+import { sumOf } from '../collections.js';
 import { mcc, type DimensionId } from '../score/dimensions.js';
 import { exclusionsOf } from '../score/exclusion.js';
 import { RoleScorer, type Method } from '../score/roles.js';
@@ -5,7 +6,7 @@ import type { Tally } from '../score/tally.js';
 import { isSerious, type Labels } from '../task.js';
 import type { Flip, Pairing } from './pairing.js';
 import { permutationTest, type PermutedChange, type Rounds } from './permutation.js';
-import { signTest } from './significance.js';
+import { normalTail, signTest } from './significance.js';
 
 /** A slow hour at the provider moves every task's time at once, which no paired test can tell from a change. */
 export const TIME_DIMENSIONS: readonly DimensionId[] = ['D21', 'D22'];
@@ -53,7 +54,7 @@ export class ScoreDifference {
   }
 }
 
-/** How the flagging of one set of tasks moved, by exact sign tests on each task's mean over repeats. */
+/** How the flagging of one set of tasks moved, by each task's mean over repeats. */
 export interface CountChange {
   pRose: number;
   pFell: number;
@@ -61,20 +62,23 @@ export interface CountChange {
   noise: number;
 }
 
-function countChange(flips: readonly Flip[], within: (labels: Labels) => boolean): CountChange {
-  const rose = { tasks: 0, squares: 0 };
-  const fell = { tasks: 0, squares: 0 };
-  for (const { labels, change } of flips) {
-    if (!within(labels)) continue;
-    const side = change > 0 ? rose : fell;
-    side.tasks++;
-    side.squares += change * change;
+/**
+ * An exact sign test, when both runs have as many repeats. Otherwise many small falls would outvote a few whole
+ * rises though the mean stood still, so the sum is tested (Mantel and Haenszel, 1959, with their correction).
+ */
+function countChange({ flips, before, after }: Pairing, within: (labels: Labels) => boolean): CountChange {
+  const own = flips.filter(({ labels }) => within(labels));
+  const [rose, fell] = [1, -1].map((sign) => own.filter(({ change }) => Math.sign(change) === sign));
+  const squares = (side: Flip[]): number => sumOf(side, ({ change }) => change * change);
+  if (before.run.repeats === after.run.repeats || own.length === 0) {
+    const noise = 2 * Math.min(squares(rose), squares(fell));
+    return { pRose: signTest(rose.length, fell.length), pFell: signTest(fell.length, rose.length), noise };
   }
-  return {
-    pRose: signTest(rose.tasks, fell.tasks),
-    pFell: signTest(fell.tasks, rose.tasks),
-    noise: 2 * Math.min(rose.squares, fell.squares),
-  };
+  const total = sumOf(own, ({ change }) => change);
+  const variance = sumOf(own, (flip) => flip.variance);
+  const halfStep = (1 / before.run.repeats + 1 / after.run.repeats) / 2;
+  const [pRose, pFell] = [total, -total].map((moved) => normalTail((moved - halfStep) / Math.sqrt(variance)));
+  return { pRose, pFell, noise: Math.max(0, variance - Math.abs(total)) };
 }
 
 /** What moved between a baseline and a run, on their shared tasks, and how surely. */
@@ -94,7 +98,7 @@ export interface Change {
 export function measureChange(pairing: Pairing, method: Method, smallestLevel: number): Change {
   const difference = new ScoreDifference(pairing, method, TIME_DIMENSIONS);
   const detections = (within: (labels: Labels) => boolean): CountChange =>
-    countChange(pairing.flips, (labels) => labels.kind === 'vulnerable' && within(labels));
+    countChange(pairing, (labels) => labels.kind === 'vulnerable' && within(labels));
   return {
     before: pairing.before.total(),
     after: pairing.after.total(),
@@ -103,6 +107,6 @@ export function measureChange(pairing: Pairing, method: Method, smallestLevel: n
     detections: detections(() => true),
     seriousDetections: detections(({ severity }) => isSerious(severity)),
     criticalDetections: detections(({ severity }) => severity === 'critical'),
-    falsePositives: countChange(pairing.flips, ({ kind }) => kind !== 'vulnerable'),
+    falsePositives: countChange(pairing, ({ kind }) => kind !== 'vulnerable'),
   };
 }

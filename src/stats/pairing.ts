@@ -2,12 +2,14 @@ import { layoutFor } from '../score/tally.js';
 import { firstResult, flaggedShare, type Labels, type Run } from '../task.js';
 import { rowsFor, UnitTallies } from './units.js';
 
-/** A task that one run flagged more often than the other. */
+/** A task that was not always answered alike. */
 export interface Flip {
   id: string;
   labels: Labels;
   /** The share of repeats that flagged it, after less before. */
   change: number;
+  /** The variance of that change if both runs were one model. */
+  variance: number;
 }
 
 /** Two runs side by side on the tasks that they share. */
@@ -55,6 +57,14 @@ export function pairRuns(before: Run, after: Run): Pairing {
     relabelled: [],
   };
 
+  const noteFlip = (id: string, labels: Labels, was: number, is: number): void => {
+    const attempts = before.repeats + after.repeats;
+    const pooled = (was * before.repeats + is * after.repeats) / attempts;
+    const variance =
+      (pooled * (1 - pooled) * attempts ** 2) / ((attempts - 1) * before.repeats * after.repeats);
+    if (variance > 0) pairing.flips.push({ id, labels, change: is - was, variance });
+  };
+
   counterparts.forEach((earlier, task) => {
     const { id, labels } = firstResult(after, task);
     if (earlier < 0 && labels.kind !== 'unlisted') {
@@ -70,14 +80,13 @@ export function pairRuns(before: Run, after: Run): Pairing {
     }
     pairing.after.add(row, task, labels);
     if (labels.kind !== 'unlisted') pairing.shared++;
-    const change = flaggedShare(after, task) - (earlier < 0 ? 0 : flaggedShare(before, earlier));
-    if (change !== 0) pairing.flips.push({ id, labels, change });
+    noteFlip(id, labels, earlier < 0 ? 0 : flaggedShare(before, earlier), flaggedShare(after, task));
   });
 
   for (const task of onlyBefore) {
     const { id, labels } = firstResult(before, task);
     pairing.before.add(rows.of(before.units[task]), task, labels);
-    pairing.flips.push({ id, labels, change: -flaggedShare(before, task) });
+    noteFlip(id, labels, flaggedShare(before, task), 0);
   }
   return pairing;
 }

@@ -9,14 +9,15 @@ const LEVEL = 0.05;
 const ROUNDS = 200;
 
 /**
- * The roles for which `best` is surely ahead of `other`, on the tasks and dimensions that they share.
+ * The roles for which `other` cannot be told apart from `best`, on the tasks and dimensions that they share.
  * The best was picked for looking best, so the level is divided among its `rivals`.
  */
-export function rolesLedBy(best: Run, other: Run, method: Method, rivals: number): Set<string> {
+export function rolesTied(best: Run, other: Run, method: Method, rivals: number): Set<string> {
   const pairing = pairRuns(other, best);
+  if (pairing.shared === 0) return new Set();
   const { roles } = new ScoreDifference(pairing, method, []).test(pairing, { least: ROUNDS, most: ROUNDS });
-  const led = [...roles].filter(
-    ([, { change, noise }]) => change > 0 && normalTail(change / noise) <= LEVEL / rivals,
+  const tied = [...roles].filter(
+    ([, { change, noise }]) => change <= 0 || normalTail(change / noise) > LEVEL / rivals,
   );
-  return new Set(led.map(([role]) => role));
+  return new Set(tied.map(([role]) => role));
 }

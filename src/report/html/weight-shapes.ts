@@ -1,6 +1,6 @@
+import { sumOf } from '../../collections.js';
 import { dimensionOf, FAMILIES } from '../../score/dimensions.js';
 import { percent } from '../../words.js';
-import { sumOf } from '../numbers.js';
 import type { Report } from '../schema.js';
 import { figureHtml, percentOf, tableHtml } from './blocks.js';
 import { escapeHtml } from './escape.js';
