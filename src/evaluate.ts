@@ -50,7 +50,7 @@ export async function evaluate(inputs: Options, venue: Venue, threadEntry?: URL)
     known.problems.push(...problems);
     known.notices.push(...notices);
 
-    const request = { settings, venue, edits, except, threadEntry };
+    const request = { settings, venue, edits, except, threadEntry, results: files, notices: known.notices };
     const wanted = problems.length === 0 && (options.baseline ?? own.options.baseline) !== undefined;
     const loaded = wanted
       ? await (

@@ -41,8 +41,9 @@ export interface Outcome {
   readonly rightCwe: boolean;
   readonly evidence: boolean;
   readonly reasoning: boolean;
-  /** Served from a cache, so its cost and time say nothing of the model. */
-  readonly cached: boolean;
+  /** Its cost, or its time, was left blank or is a cache's. Means are taken over the other tasks. */
+  readonly unpriced: boolean;
+  readonly untimed: boolean;
 }
 
 export interface TaskResult {

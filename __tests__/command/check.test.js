@@ -125,3 +125,16 @@ test.each(['text', 'markdown', 'json'])('names are no commands to a runner, in %
   ]);
   expect(`${stdout}\n${stderr}`).not.toMatch(/##\[|^\s*::/m);
 });
+
+test('a baseline among the results is refused, and not compared with itself', () => {
+  const both = { 'o/new.jsonl': syntheticRun({ recall: 0.4, model: 'new' }), 'o/base.jsonl': syntheticRun() };
+  for (const args of [
+    ['o', '--baseline', 'o/base.jsonl'],
+    ['o/new.jsonl', '--baseline', 'o'],
+  ]) {
+    expect(check(both, ...args)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Both `results` and `baseline` match this file.'),
+    });
+  }
+});

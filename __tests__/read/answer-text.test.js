@@ -6,11 +6,11 @@ const labels = labelTable({ labels: { vulnerable: ['vul'], safe: ['nonvul'] } })
 
 // prettier-ignore
 const VERDICTS = [
-  [true, ['yes', 'Yes.', ' **YES**, because…', 'VULNERABLE\nThe query…', 'Yes it is', '1', '1\nbecause', 'vul', 'Vulnerable: SQL injection', 'Vulnerable: yes',
+  [true, ['yes', 'Yes.', ' **YES**, because…', 'VULNERABLE\nThe query…', 'Yes it is', 'Vulnerable to SQL injection', 'Vulnerable - SQLi', 'No, wait.</think> Yes', '1', '1\nbecause', 'vul', 'Vulnerable: SQL injection', 'Vulnerable: yes',
     '{"vulnerable": true}', 'So:\n```json\n{"vulnerable": true, "reasoning": "a } in {text"}\n```', 'No, wait. {"vulnerable": true} is my answer.',
     'if (a) { b(); } gives {"reasoning": "{{{", "vulnerable": "yes"}', '<think>No. {"vulnerable": false}</think>Yes', { vulnerable: true }, true]],
-  [false, ['no', 'No, the input is escaped.', 'Not vulnerable.', 'NOT_VULNERABLE', 'safe', '0', 'nonvul', 'Vulnerable: No', '**Vulnerable?** no', '{"a": 1} {"vulnerable": false}']],
-  [null, ['', 'The code is vulnerable.', 'I would say yes', 'Nothing found', 'Not sure', 'Yesterday', '1. First, check the input', '10', 'No doubt it is vulnerable',
+  [false, ['no', 'No, the input is escaped.', 'Not vulnerable.', 'No vulnerabilities found.', 'Safe because it is escaped', 'NOT_VULNERABLE', 'safe', '0', 'nonvul', 'Vulnerable: No', '**Vulnerable?** no', '{"a": 1} {"vulnerable": false}']],
+  [null, ['', 'The code is vulnerable.', 'I would say yes', 'Nothing found', 'Not sure', 'No input validation is done, so this is vulnerable', 'Vulnerable code was not found', 'True positives: none', 'Yesterday', '1. First, check the input', '10', 'No doubt it is vulnerable',
     'Safe to say it is not', 'yes/no', 'Yes or no?', 'Safe: no', 'Vulnerable? Hard to say', '{"vulnerable": null}', '{"vulnerable": true', '{"vulnerable": true} {"vulnerable": false}',
     '{"result": {"vulnerable": true}}', '<think>Yes', null, ['yes']]],
 ];

@@ -55,6 +55,7 @@ test.each([
     [{ ruleId: 'x', properties: { tags: ['CWE:564'] }, locations: at(20) }],
     '1/0/1/0',
   ],
+  ['a rule named for its CWE', [{ ruleId: 'CWE-89', locations: at(20) }], '1/0/1/0'],
   ['a rule by index', [{ ruleIndex: 1, locations: at(20) }], '1/0/1/0'],
   ['an absolute URI', [sql(0, { locations: at(20, 'file:///home/runner/repo/src/my%20app.py') })], '1/0/1/0'],
   ['a file of the same name elsewhere', [sql(0, { locations: at(20, 'vendor/src/my%20app.py') })], '0/1/1/1'],
@@ -114,6 +115,13 @@ test("OWASP Benchmark's truth is by file, so other findings are only counted", a
 
 test.each([
   [sarif([], { invocations: [{ executionSuccessful: false }] }), 'did not run to its end'],
+  [
+    sarif([], {
+      invocations: [{ executionSuccessful: true, toolExecutionNotifications: [{ level: 'error' }] }],
+    }),
+    'The scanner reports an error',
+  ],
+  [{ model: 'm', results: [] }, 'no known kind of results'],
   [sarif(undefined), 'did not run to its end'],
   [{ results: [], errors: [{ level: 'error' }] }, 'The scanner reports an error'],
 ])('%#: a failed scan is invalid', async (log, words) => {
@@ -163,4 +171,41 @@ test('against a baseline, findings that match no task are false positives and no
     rulesOf(noisy, 'no-regression')[0].status,
   ]).toEqual([406, 'pass', 'fail']);
   expect(noisy.runs[0].change.falsePositives.after - noisy.runs[0].change.falsePositives.before).toBe(55);
+});
+
+test('a scanner that flags every line fails, though it never touches a safe task', async () => {
+  const tasks = syntheticRun({ pairs: 20, words: 1 })
+    .map(truthRow)
+    .map((row) => ({ ...row, 'true-cwe': row.truth === 'yes' ? 89 : 79 }));
+  const spray = tasks.flatMap((row) =>
+    Array.from({ length: 10 }, (_, step) =>
+      sql(0, { locations: at(row['true-line-start'] + 10 * step, row['true-file']) }),
+    ),
+  );
+  const report = await gate({ 's.sarif': sarif(spray), 't.jsonl': tasks }, { truth: 't.jsonl' });
+  expect([confusion(report), report.headline]).toEqual([
+    '20/380/20/0',
+    expect.stringContaining('failed: it flags almost everything'),
+  ]);
+});
+
+describe('files of Semgrep JSON', () => {
+  const output = (check_id, path) => ({
+    results: [{ check_id, path, start: { line: 20 }, extra: { metadata: { cwe: 89 } } }],
+  });
+  const runsOf = async (first, second) => {
+    const report = await gate(
+      { 'o/a/r.json': first, 'o/b/r.json': second, 't.jsonl': truth },
+      { results: 'o', truth: 't.jsonl' },
+    );
+    return report.runs.map(({ name }, run) => `${name} ${confusion(report, run)}`);
+  };
+
+  test('over different code are shards, and over the same code are different scanners', async () => {
+    expect(await runsOf(output('x', 'src/my app.py'), output('x', 'other.py'))).toEqual(['scanner 1/1/1/0']);
+    expect(await runsOf(output('x', 'src/my app.py'), output('y', 'src/my app.py'))).toEqual([
+      'a/r.json 1/0/1/0',
+      'b/r.json 1/0/1/0',
+    ]);
+  });
 });

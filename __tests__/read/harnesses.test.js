@@ -52,6 +52,22 @@ describe('promptfoo', () => {
     expect(JSON.stringify(report)).not.toContain('SECRET');
   });
 
+  test("one provider in two columns is two runs, and a command's flags are not published", async () => {
+    const twice = [1, 0].flatMap((promptIdx) =>
+      rows.map((row) => ({ ...row, promptIdx, provider: { id: 'exec: python scan.py --api-key SECRET' } })),
+    );
+    expect((await gate({ 'out.jsonl': twice })).runs.map(({ name }) => name).sort()).toEqual([
+      'exec: python scan.py',
+      'exec: python scan.py (2)',
+    ]);
+  });
+
+  test('a wholly cached rerun is told of `--no-cache`', async () => {
+    const cached = each(({ response }) => ({ response: { ...response, cached: true } }));
+    const { rules } = (await gate({ ...cached, 'b.jsonl': rows }, { baseline: 'b.jsonl' })).runs[0];
+    expect(rules.find(({ id }) => id === 'same-tasks').message).toContain('pass `--no-cache`');
+  });
+
   test('cached answers do not make a model look cheap or fast', async () => {
     const costOf = async (isCached) => {
       const files = each((row, at) =>
@@ -63,7 +79,7 @@ describe('promptfoo', () => {
       return [D18.raw ?? D18.excluded, D21.raw];
     };
     expect(await costOf((at) => at % 2)).toEqual([0.02, 5]);
-    expect(await costOf(() => true)).toEqual(['no cost was recorded (cached answers have none)', null]);
+    expect(await costOf(() => true)).toEqual(['no cost was recorded', null]);
   });
 
   test('other variable names take a mapping, and tests with no id are known by their variables', async () => {
@@ -115,6 +131,14 @@ describe('Inspect', () => {
   test.each([
     ['JSON', log()],
     ['JSON with choices only', log({ samples: asChoices })],
+    [
+      'JSON with a NaN',
+      { 'log.json': JSON.stringify(log({ stats: ['NaN "', 'HOLE'] })['log.json']).replace('"HOLE"', 'NaN') },
+    ],
+    [
+      'an archive with a NaN',
+      { 'log.eval': zipOf(members.map(([name, text]) => [name, text.replace('{', '{"score":-Infinity,')])) },
+    ],
     ['deflate', { 'log.eval': zipOf(members) }],
     ['zstd in several frames', { 'log.eval': zipOf(members, twoFrames) }],
     [

@@ -84,6 +84,20 @@ test.each([
   ['no id', simple.replace('v3,', ','), 4, '`id` is empty.'],
   ['a row cut short', simple.slice(0, -7), 41, "The row has 2 of the header's 3 cells."],
   [
+    'a last row cut among its optional cells',
+    text.slice(0, -13),
+    80,
+    "The row has 6 of the header's 8 cells.",
+  ],
+  ['no header', 'SECRET(buf);,true,false\n', 1, 'The first row holds values.'],
+  ['UTF-16', Buffer.from(`\ufeff${simple}`, 'utf16le'), undefined, 'not UTF-8'],
+  [
+    'a sentence as the name of a prompt',
+    csv(rowsWith(GOOD, () => ({ prompt: 'Is SECRET vulnerable?' }))),
+    2,
+    "seems to hold the prompt's text",
+  ],
+  [
     'a row too long',
     simple.replace('v3,true,true', 'v3,true,true,SECRET'),
     4,
@@ -231,6 +245,9 @@ test.each(
     'cwe-089',
     'CWE_89',
     'CWE:89',
+    'CWE\u201189',
+    'CWE ID 89',
+    '89: SQL Injection',
     '89',
     89,
     '89.0',
@@ -285,5 +302,65 @@ test('a location counts only in the true file', async () => {
       'line-end': 6,
     }));
   const iou = async (file) => (await gate({ 'r.jsonl': placed(file) })).runs[0].dimensions.D7.raw;
-  expect([await iou('.\\src\\a.c'), await iou('src/b.c'), await iou(null)]).toEqual([0.5, 0, 0]);
+  expect([
+    await iou('.\\src\\a.c'),
+    await iou('src/b.c'),
+    await iou(null),
+    await iou('/repo/src/a.c'),
+    await iou(undefined),
+  ]).toEqual([0.5, 0, 0, 0.5, 0.5]);
+});
+
+test('a mapped column that the header lacks is an error, even one that rows may leave empty', async () => {
+  const mapping = 'fields: { id: id, truth: truth, verdict: verdict, error: eror }';
+  expect((await mapped({ 'r.csv': simple }, mapping)).problems[0].message).toContain('`error` from `eror`');
+  expect((await mapped({ 'r.jsonl': rows }, mapping)).notices).toEqual([
+    expect.stringContaining('`error` from `eror`'),
+  ]);
+});
+
+test('a blank cost or time is unknown, not free', async () => {
+  const sparse = rowsWith(GOOD, (_, at) => ({ cost: at === 0 ? 0.4 : '', seconds: at % 2 ? 30 : null }));
+  expect((await gate({ 'r.jsonl': sparse })).runs[0]).toMatchObject({
+    cost: 16,
+    dimensions: { D18: { raw: 0.4 }, D21: { raw: 30 } },
+  });
+});
+
+test('no single answer decides which dimensions are scored', async () => {
+  const rich = JSON.stringify({ vulnerable: true, cwe: 89, evidence: {}, reasoning: 'r' });
+  const scored = async (write, first) => {
+    const answers = rowsWith(GOOD, ({ id, verdict }) => ({
+      'true-cwe': 89,
+      verdict: undefined,
+      answer: (id === 'v1' && first) || write(verdict),
+    }));
+    const { dimensions } = (await gate({ 'r.jsonl': answers })).runs[0];
+    return ['D6', 'D14', 'D15'].map((id) => dimensions[id].raw !== null);
+  };
+  for (const first of [undefined, rich]) {
+    expect(await scored(String, first)).toEqual([false, false, false]);
+    expect(await scored((vulnerable) => JSON.stringify({ vulnerable }), first)).toEqual([true, true, true]);
+  }
+});
+
+test('categories come from CWEs only when the run has none of its own', async () => {
+  const some = rowsWith(GOOD, (_, at) => ({ 'true-cwe': 89, category: at < 5 ? 'db' : undefined }));
+  expect((await gate({ 'r.jsonl': some })).runs[0].categories.map(({ name }) => name)).toEqual([
+    'uncategorized',
+    'db',
+  ]);
+});
+
+test('rows with no id can be sharded, but neither exported twice nor repeated', async () => {
+  const bare = rowsWith(GOOD).map(({ truth, verdict }) => ({ truth, verdict }));
+  expect(
+    confusion(await gate({ 'a.jsonl': bare.slice(0, 20), 'b.csv': csv(bare.slice(20)) }, { results: '.' })),
+  ).toBe('16/3/17/4');
+  expect(
+    (await gate({ 'a.jsonl': bare, 'b.csv': csv(bare) }, { results: '.' })).problems[0].message,
+  ).toContain('`a.jsonl` and `b.csv` hold the same rows.');
+  expect((await gate({ 'a.jsonl': bare }, { repeats: 2 })).problems[0].message).toContain(
+    'the rows have none',
+  );
 });

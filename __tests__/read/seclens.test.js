@@ -85,6 +85,7 @@ test('the older form gives the same scores', async () => {
 test.each([
   ['a cut-off line', JSON.stringify(records[2]).slice(0, 900), 'The line is cut off.'],
   ['prose', 'SECRET answer', 'The line is not valid JSON.'],
+  ['a NaN', '{"cost": NaN}', 'with null in place of NaN'],
   ['a list', '["SECRET"]', 'The content must be a set of named fields.'],
   [
     'no id',

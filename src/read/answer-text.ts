@@ -9,9 +9,9 @@ const MOST_FALSE_STARTS = 16;
 const OPENING_WORDS = [2, 1, 0].map(
   (more) => new RegExp(`^\\p{L}+(?:[ _-]\\p{L}+){${more}}(?![\\p{L}\\d]|[-/'_]\\p{L})`, 'u'),
 );
-/** Openings that start with a label and do not mean it. */
-const IDIOMS =
-  /^(no (doubt|idea|way|question|problem|answer|code|one)|safe to|(yes|true|safe|vulnerable) (or|and no))\b/i;
+/** What may follow a label. In "No input validation is done" and "Vulnerable code was not found" the word is prose. */
+const AFTER_LABEL = /^([*_"'`]* *($|[\r\n,.:;!?=()[\]\p{Pd}])| (because|since|it|this|the|there|cwe)\b)/iu;
+const PLAIN_PHRASES = /^(vulnerable to|no (security )?vulnerabilit(y|ies) (were |was )?(found|detected))\b/i;
 
 /** The fields of a row that an answer's text gives. */
 export type Answer = Pick<
@@ -70,11 +70,9 @@ function fromObject(object: Record<string, unknown>, labels: LabelTable): Answer
     file: typeof place.file === 'string' ? place.file : null,
     'line-start': lineNumber(place.line_start),
     'line-end': lineNumber(place.line_end),
-    ...('evidence' in object && {
-      source: trace.source ?? null,
-      sink: trace.sink ?? null,
-      flow: trace.flow ?? null,
-    }),
+    source: trace.source,
+    sink: trace.sink,
+    flow: trace.flow,
   };
 }
 
@@ -84,13 +82,17 @@ function leadingLabel(
   labels: LabelTable,
 ): { verdict: boolean | null; word: string; rest: string } | undefined {
   const opening = text.slice(0, 200).replace(/^[\s*_#>"'`[(]+/, '');
-  if (IDIOMS.test(opening)) return undefined;
   const wholeLine = opening.split('\n', 1)[0].replace(/[\s*_"'`.\])]+$/, '');
   // A number is a label only when it stands alone: "1. First, ..." starts a list.
   const starts = OPENING_WORDS.map((words) => words.exec(opening)?.[0] ?? '');
   for (const word of [wholeLine, ...starts]) {
     const verdict = labelIn(labels, word);
-    if (verdict !== undefined) return { verdict, word, rest: opening.slice(word.length) };
+    const rest = opening.slice(word.length);
+    if (
+      verdict !== undefined &&
+      (word === wholeLine || AFTER_LABEL.test(rest) || PLAIN_PHRASES.test(opening))
+    )
+      return { verdict, word, rest };
   }
   return undefined;
 }
@@ -111,9 +113,9 @@ function verdictFromLabel(text: string, labels: LabelTable): boolean | null {
 export function readAnswer(answer: unknown, labels: LabelTable): Answer {
   if (isObject(answer)) return fromObject(answer, labels);
   const whole = scalarText(answer) ?? '';
-  const thinkingEnd = /^\s*<think>/.test(whole) ? whole.indexOf('</think>') : undefined;
-  if (thinkingEnd === -1) return { verdict: null };
-  const text = thinkingEnd === undefined ? whole : whole.slice(thinkingEnd + '</think>'.length);
+  // Some servers strip the opening tag of a model's thinking, and leave the closing one.
+  const text = whole.split('</think>').at(-1)!;
+  if (/^\s*<think>/.test(text)) return { verdict: null };
   const answers = objectsIn(text)?.map((object) => fromObject(object, labels));
   if (answers === undefined) return { verdict: null };
   const last = answers.at(-1);

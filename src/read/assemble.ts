@@ -1,10 +1,25 @@
 import { groupBy } from '../collections.js';
 import { InputError } from '../problem.js';
 import { identityKey, type Run } from '../task.js';
-import { byText, counted, quote } from '../words.js';
+import { byText, counted, listed, quote } from '../words.js';
 import type { Batch, Pool, RunDraft } from './batch.js';
+import { categoryOf } from './categories.js';
 import { settleRepeats, type Repeats } from './repeats.js';
 import { findTwins, inheritCategories } from './twins.js';
+
+const LEAST_ROWS_OF_A_COPY = 10;
+
+/** Without ids, two exports of one run would count as twice the tasks. */
+function refuseCopies(shards: readonly RunDraft[]): void {
+  const answers = ({ readings }: RunDraft): string =>
+    readings.map(({ labels, outcome }) => `${labels.kind[0]}${outcome.verdict}`).join();
+  const comparable =
+    shards.length > 1 ? shards.filter(({ readings }) => readings.length >= LEAST_ROWS_OF_A_COPY) : [];
+  const copies = [...groupBy(comparable, answers).values()].find(({ length }) => length > 1);
+  if (!copies) return;
+  const files = listed(copies.map(({ readings }) => quote(readings[0].origin.file)));
+  throw new InputError(`${files} hold the same rows. Name only one, or give each task an \`id\`.`);
+}
 
 /** Joins the shards of each run, in an order that does not depend on the files'. */
 export function mergeDrafts(batches: readonly Batch[]): RunDraft[] {
@@ -18,23 +33,34 @@ export function mergeDrafts(batches: readonly Batch[]): RunDraft[] {
           `The records of ${model} differ in \`location_recall_threshold\`, so they are not one run. Remove the stale results.`,
         );
       }
+      if (!first.capabilities.has('id')) refuseCopies([first, ...rest]);
       for (const shard of rest) {
         for (const reading of shard.readings) first.readings.push(reading);
+        first.jsonAnswerLead += shard.jsonAnswerLead;
         for (const capability of shard.capabilities) first.capabilities.add(capability);
       }
       return first;
     });
 }
 
-/** A source with no field for the predicted CWE could never earn its point. */
-function dropCwePoints({ readings }: RunDraft): void {
-  for (const reading of readings)
-    if (reading.labels.kind === 'vulnerable' && reading.labels.cwe !== null) reading.maxPoints--;
+/** Settles what no single row can: it must not hang on one answer, or on which shard a row is in. */
+function finishGrading({ readings, capabilities, jsonAnswerLead }: RunDraft, pool: Pool): void {
+  // A model that answers in JSON has fields for these, and is scored on what it leaves out.
+  if (jsonAnswerLead > 0) capabilities.add('cwe').add('evidence').add('reasoning');
+  const derivesCategories = readings.every(({ labels }) => labels.category === null);
+  for (const reading of readings) {
+    const { labels, outcome } = reading;
+    if (labels.cwe === null) continue;
+    if (derivesCategories) reading.labels = pool.labels({ ...labels, category: categoryOf(labels.cwe) });
+    if (labels.kind !== 'vulnerable' || capabilities.has('cwe')) continue;
+    reading.maxPoints--;
+    if (outcome.rightCwe) reading.earned--;
+  }
 }
 
 export function assembleRun(draft: RunDraft, repeats: Repeats, pool: Pool, notices: string[]): Run {
   const { identity, locationThreshold, capabilities, trend } = draft;
-  if (draft.gradedHere && !capabilities.has('cwe')) dropCwePoints(draft);
+  if (draft.gradedHere) finishGrading(draft, pool);
   const settled = settleRepeats(draft.readings, repeats);
   const twins = findTwins(settled);
   inheritCategories(settled, twins.units, pool);

@@ -40,6 +40,8 @@ export interface RunDraft {
   capabilities: Set<Capability>;
   /** False for SecLens records and scorecards, which bring their own scores and truth. */
   gradedHere: boolean;
+  /** How many more of the answer texts are JSON than are a bare label. */
+  jsonAnswerLead: number;
   readings: Reading[];
   trend: TrendPoint[];
 }
@@ -82,10 +84,19 @@ export class Pool {
     return this.cwesByText.get(value) ?? this.cwesByText.set(value, parseCwes(value)).get(value)!;
   }
 
-  outcome({ errored, verdict, parse, rightCwe, evidence, reasoning, cached }: Outcome): Outcome {
-    const flags = +errored + 2 * +rightCwe + 4 * +evidence + 8 * +reasoning + 16 * +cached;
+  outcome({ errored, verdict, parse, rightCwe, evidence, reasoning, unpriced, untimed }: Outcome): Outcome {
+    const flags = +errored + 2 * +rightCwe + 4 * +evidence + 8 * +reasoning + 16 * +unpriced + 32 * +untimed;
     const key = flags * 9 + PARSE_STATUSES.indexOf(parse) * 3 + (verdict === null ? 2 : +verdict);
-    return (this.outcomes[key] ??= { errored, verdict, parse, rightCwe, evidence, reasoning, cached });
+    return (this.outcomes[key] ??= {
+      errored,
+      verdict,
+      parse,
+      rightCwe,
+      evidence,
+      reasoning,
+      unpriced,
+      untimed,
+    });
   }
 
   admitRun(identity: RunIdentity): void {
@@ -109,7 +120,8 @@ export const ERRORED: Outcome = {
   rightCwe: false,
   evidence: false,
   reasoning: false,
-  cached: false,
+  unpriced: false,
+  untimed: false,
 };
 
 /** What one file gave, by run. It is dropped whole if the file turns out to be damaged. */
@@ -129,6 +141,7 @@ export class Batch {
       locationThreshold,
       capabilities: new Set(),
       gradedHere: false,
+      jsonAnswerLead: 0,
       readings: [],
       trend: [],
     };

@@ -84,6 +84,7 @@ export async function readWhole(file: string, limit: 'document' | 'yaml'): Promi
 
 /** The start of a file, enough to tell its kind and to find its header. */
 export async function headOf(file: string): Promise<string> {
-  for await (const chunk of chunksOf(file)) return new TextDecoder().decode(chunk.subarray(0, 1 << 16));
+  for await (const chunk of chunksOf(file))
+    return new TextDecoder('utf-8', { fatal: true }).decode(chunk.subarray(0, 1 << 16), { stream: true });
   return '';
 }

@@ -11,10 +11,10 @@ export const EXTENSIONS = ['jsonl', 'ndjson', 'json', 'sarif', 'csv', 'tsv', 'ev
 /** The content decides between JSON and JSON Lines, since people save either under both names. */
 export async function containerOf(file: string): Promise<Container> {
   const extension = /\.(\w+)(\.gz)?$/.exec(file.toLowerCase())?.[1] ?? '';
+  if (extension === 'eval') return 'archive';
   const head = (await headOf(file)).trimStart();
   if (head === '')
     throw new InputError('The file is empty. Check that the benchmark ran and wrote its results.');
-  if (extension === 'eval') return 'archive';
   if (extension === 'csv' || extension === 'tsv') return 'table';
   const namedLines = extension === 'jsonl' || extension === 'ndjson';
   if (/^(\[\s*[{\]]|\{\s*\n)/.test(head)) return 'document';

@@ -26,6 +26,12 @@ export async function forEachTableRow(file: string, given: Table, handle: RowHan
   const { header } = dialect;
   const table = tableFor(header);
   const line = dialect.titleLines + 1;
+  if (!table && header.some((name) => /^(true|false|yes|no|0|1)$/i.test(name))) {
+    throw new InputError(
+      'The first row holds values. Add a header that names the columns, such as `id,truth,verdict`.',
+      { line },
+    );
+  }
   if (!table)
     throw placed(
       new Picker(given.mapping, given.isTruth ? TASK_FIELDS : FIELDS).missingColumns(
@@ -48,16 +54,19 @@ export async function forEachTableRow(file: string, given: Table, handle: RowHan
 
   const rows = new RecordPicker(table);
   const cells = new Cells(table.mapping, dialect.separator === ';');
-  await forEachCsvRow(file, dialect, (values, rowLine) => {
-    if (values.length < leastCells) {
-      throw new InputError(
-        `The row has ${values.length} of the header's ${header.length} cells. The file may be cut off.`,
-      );
-    }
+  const cutOff = (size: number): InputError =>
+    new InputError(`The row has ${size} of the header's ${header.length} cells. The file may be cut off.`);
+  const last = { size: 0, line };
+  const ended = await forEachCsvRow(file, dialect, (values, rowLine) => {
+    if (values.length < leastCells) throw cutOff(values.length);
+    last.size = values.length;
+    last.line = rowLine;
     const record: Record<string, string> = {};
     for (const { name, at } of used) record[name] = values[at] ?? '';
     const row = rows.pick(record);
     if (row) handle(row, cells, rowLine);
   });
+  // Some writers drop a row's empty last cells, but they still end the row.
+  if (!ended && used.some(({ at }) => at >= last.size)) throw placed(cutOff(last.size), { line: last.line });
   rows.finish(header);
 }

@@ -51,23 +51,27 @@ function linesSpanned(cells: readonly string[], newline: string): number {
   return lines;
 }
 
-/** Streams the rows below the header. Blank rows, and the header again where files were joined, are passed over. */
+/**
+ * Streams the rows below the header, and returns whether the last one ends in a line break.
+ * Blank rows, and the header again where files were joined, are passed over.
+ */
 export function forEachCsvRow(
   file: string,
   dialect: Dialect,
   handle: (cells: string[], line: number) => void,
-): Promise<void> {
+): Promise<boolean> {
   const { header, newline } = dialect;
   const source = Readable.from(textBelowHeader(file, dialect));
   let line = dialect.titleLines + 2;
   let fed = 0;
+  let ended = true;
 
   const take = (cells: string[]): void => {
     const lines = linesSpanned(cells, newline);
     holdToLimit('lines', line);
     if (cells.some((cell, at) => at >= header.length && cell.trim() !== '')) {
       throw new InputError(
-        `The row has ${cells.length} cells, and the header ${header.length}. Quote the cells that hold the separator.`,
+        `The row has ${cells.length} cells, and the header ${header.length}. Quote each cell that holds the separator, with no space before the quote.`,
       );
     }
     const isBlank = cells.every((cell) => cell.trim() === '');
@@ -76,7 +80,10 @@ export function forEachCsvRow(
   };
 
   return new Promise((resolve, reject) => {
-    source.on('data', (text: string) => (fed += text.length));
+    source.on('data', (text: string) => {
+      fed += text.length;
+      ended = text.endsWith(newline);
+    });
     Papa.parse<string[]>(source, {
       delimiter: dialect.separator,
       newline,
@@ -91,7 +98,7 @@ export function forEachCsvRow(
         });
         holdToLimit('line', fed - meta.cursor);
       },
-      complete: () => resolve(),
+      complete: () => resolve(ended),
       error: (error) => {
         source.destroy();
         reject(error instanceof InputError ? new InputError(error.message, { line }) : error);

@@ -56,7 +56,7 @@ function namedFile(file: string, stats: Stats): string {
   if (side) {
     const results = quote(`results_${side[1] || side[2]}.jsonl`);
     throw new InputError(
-      `SecLens writes this beside its results, and it holds no task scores. Name ${results}.`,
+      `SecLens writes this beside its results, and it holds no task scores. Name ${results}. If this file does hold results, rename it.`,
       { file },
     );
   }

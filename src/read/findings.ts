@@ -1,6 +1,6 @@
 import { groupBy } from '../collections.js';
 import { byText } from '../words.js';
-import { plainPath, type Lines, type Task } from './grading.js';
+import { plainPath, spellingsOf, type Lines, type Task } from './grading.js';
 
 export interface Finding {
   rule: string;
@@ -14,6 +14,8 @@ export interface Scan {
   file: string;
   tool: string | null;
   findings: Finding[];
+  /** How many errors the scanner reported. */
+  errors: number;
 }
 
 export interface MatchRule {
@@ -38,13 +40,9 @@ function placeFinder(tasks: readonly Task[]): (path: string) => string | undefin
   const paths = new Set(tasks.map(({ file }) => file));
   const ids = new Set(tasks.filter(({ file }) => file === null).map(({ id }) => id));
   return (given) => {
-    const path = plainPath(given);
-    if (paths.has(path)) return path;
-    const parts = path.split('/');
-    const tails = /^(\/|[a-z]:\/)/i.test(path) ? parts.map((_, at) => parts.slice(at).join('/')) : [];
-    const base = parts[parts.length - 1];
+    const base = plainPath(given).split('/').at(-1)!;
     return (
-      tails.find((tail) => paths.has(tail)) ??
+      spellingsOf(given).find((path) => paths.has(path)) ??
       [base, base.replace(/\.[^.]*$/, '')].find((name) => ids.has(name))
     );
   };

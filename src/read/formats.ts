@@ -65,7 +65,8 @@ export async function readFile(file: string, context: ReadContext): Promise<Batc
       await import('./inspect.js')
     ).readInspectArchive(await readWhole(file, 'document'), file, batch, context);
   } else if (container === 'document') {
-    await readDocument(parseDocument(await readWhole(file, 'document')), file, batch, context);
+    const isInspect = (document: unknown): boolean => documentShape(document) === 'inspect';
+    await readDocument(parseDocument(await readWhole(file, 'document'), isInspect), file, batch, context);
   } else {
     await readRecords(
       { file, container },

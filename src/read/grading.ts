@@ -1,10 +1,11 @@
 import { InputError } from '../problem.js';
 import { PARSE_STATUSES, type Labels, type ParseStatus } from '../task.js';
 import { ERRORED, type Origin, type Pool, type Reading } from './batch.js';
-import { categoryOf } from './categories.js';
 import { hasContent, isError, textIn, valueIn, type Cells } from './cells.js';
 import { parseSeverity, shownValue } from './labels.js';
 import type { Row } from './mapping.js';
+
+const MOST_PATH_PARTS = 50;
 
 /** Inclusive. */
 export interface Lines {
@@ -25,6 +26,14 @@ export interface Task {
 
 export function plainPath(path: string): string {
   return path.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
+}
+
+/** What a truth could call this file: its path, or any tail of an absolute one, longest first. */
+export function spellingsOf(given: string): string[] {
+  const path = plainPath(given);
+  if (!/^(\/|[a-z]:\/)/i.test(path)) return [path];
+  const parts = path.split('/').slice(-MOST_PATH_PARTS);
+  return parts.map((_, at) => parts.slice(at).join('/'));
 }
 
 /** A slice of a string keeps the whole of it in memory; a cell's would keep the file's chunk. */
@@ -51,7 +60,6 @@ function kindIn(row: Row, cells: Cells, known?: Task): Labels['kind'] {
 export function describeTask(id: string, row: Row, cells: Cells, pool: Pool, known?: Task): Task {
   const cwes = known?.cwes.length ? known.cwes : pool.cwes(row['true-cwe']);
   const cwe = cwes.at(0) ?? null;
-  const ownCategory = row.category === undefined && cwe !== null ? categoryOf(cwe) : valueIn(row, 'category');
   const pair = known?.pair ?? valueIn(row, 'pair');
   const file = valueIn(row, 'true-file');
   const lines = known?.lines ?? linesIn(row, cells, 'true-');
@@ -61,7 +69,7 @@ export function describeTask(id: string, row: Row, cells: Cells, pool: Pool, kno
     pair: pair && detached(pair),
     labels: pool.labels({
       kind: kindIn(row, cells, known),
-      category: known?.labels.category ?? ownCategory,
+      category: known?.labels.category ?? valueIn(row, 'category'),
       language: known?.labels.language ?? valueIn(row, 'language'),
       severity: known?.labels.severity ?? parseSeverity(valueIn(row, 'severity')),
       cwe,
@@ -81,7 +89,10 @@ export function locationScore(truth: Lines, predicted: Lines): number {
 function locationIn(task: Task, row: Row, cells: Cells): number {
   const predicted = task.lines && linesIn(row, cells, '');
   if (!task.lines || !predicted) return 0;
-  const sameFile = task.file === null || task.file === plainPath(textIn(row, 'file') ?? '');
+  const sameFile =
+    task.file === null ||
+    row.file === undefined ||
+    spellingsOf(textIn(row, 'file') ?? '').includes(task.file);
   return sameFile ? locationScore(task.lines, predicted) : 0;
 }
 
@@ -95,18 +106,12 @@ function parseStatusIn(row: Row, verdict: boolean | null): ParseStatus {
 
 export interface Attempt {
   row: Row;
-  cached: boolean;
   origin: Origin;
   line: number;
 }
 
 /** One point for the verdict; on a vulnerable task, one for the CWE and up to one for the location. */
-export function gradeTask(
-  task: Task,
-  { row, cached, origin, line }: Attempt,
-  cells: Cells,
-  pool: Pool,
-): Reading {
+export function gradeTask(task: Task, { row, origin, line }: Attempt, cells: Cells, pool: Pool): Reading {
   const vulnerable = task.labels.kind === 'vulnerable';
   const errored = isError(row.error);
   const given = errored ? null : cells.label(row, 'verdict');
@@ -117,6 +122,8 @@ export function gradeTask(
   const location = graded ? locationIn(task, row, cells) : 0;
   const evidence = hasContent(row.source) && hasContent(row.sink) && hasContent(row.flow);
   const reasoning = hasContent(row.reasoning);
+  const cost = cells.decimal(row, 'cost');
+  const seconds = cells.decimal(row, 'seconds');
   const toolCalls = cells.whole(row, 'tool-calls') ?? 0;
   const relevantToolCalls = cells.whole(row, 'relevant-tool-calls') ?? 0;
   if (relevantToolCalls > toolCalls) throw new InputError('`relevant-tool-calls` is above `tool-calls`.');
@@ -125,14 +132,25 @@ export function gradeTask(
     pair: task.pair,
     labels: task.labels,
     outcome: pool.outcome(
-      errored ? ERRORED : { errored, verdict, parse, rightCwe, evidence, reasoning, cached },
+      errored
+        ? ERRORED
+        : {
+            errored,
+            verdict,
+            parse,
+            rightCwe,
+            evidence,
+            reasoning,
+            unpriced: cost === null,
+            untimed: seconds === null,
+          },
     ),
     location,
     earned: +(verdict === vulnerable) + +rightCwe + location,
     maxPoints: vulnerable ? 1 + +(task.cwes.length > 0) + +(task.lines !== null) : 1,
-    cost: cells.decimal(row, 'cost') ?? 0,
+    cost: cost ?? 0,
     tokens: cells.whole(row, 'tokens') ?? 0,
-    seconds: cells.decimal(row, 'seconds') ?? 0,
+    seconds: seconds ?? 0,
     toolCalls,
     relevantToolCalls,
     turns: cells.whole(row, 'turns') ?? 0,

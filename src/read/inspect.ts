@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { InputError } from '../problem.js';
-import { checked } from '../validation.js';
+import { checked, isObject } from '../validation.js';
 import { amount } from '../words.js';
 import type { Batch } from './batch.js';
 import { Cells } from './cells.js';
@@ -9,7 +9,7 @@ import { parseDocument } from './json.js';
 import { measure, shownValue } from './labels.js';
 import { TASK_FIELDS } from './mapping.js';
 import { RecordPicker } from './record-picker.js';
-import { isPromptName, needsOf, RowGrader } from './rows.js';
+import { isPromptName, resultsTable, RowGrader } from './rows.js';
 import { forEachOf } from './source.js';
 
 const ADVICE = { advice: 'Write the log again with Inspect.' };
@@ -65,10 +65,7 @@ function sampleReader(document: unknown, file: string, batch: Batch, context: Re
     );
   }
   const { model, task } = header.eval;
-  const rows = new RecordPicker(
-    { mapping: context.mapping, needs: needsOf(context), isTruth: false },
-    TASK_FIELDS,
-  );
+  const rows = new RecordPicker(resultsTable(context), TASK_FIELDS);
   const cells = new Cells(context.mapping);
   const grader = new RowGrader(batch, { file, unit: 'record', linesBefore: 0 }, context);
   let samples = 0;
@@ -131,8 +128,10 @@ export async function readInspectArchive(
   const header = members.get('header.json');
   if (!header)
     throw new InputError('The log has no `header.json`, so the evaluation did not finish. Run it again.');
-  const reader = sampleReader(parseDocument(header()), file, batch, context);
+  const reader = sampleReader(parseDocument(header(), isObject), file, batch, context);
   const samples = [...members].filter(([name]) => /^samples\/.*\.json$/.test(name));
-  forEachOf(samples, (_, position) => reader.add(parseDocument(samples[position - 1][1]()), position));
+  forEachOf(samples, (_, position) =>
+    reader.add(parseDocument(samples[position - 1][1](), isObject), position),
+  );
   reader.finish();
 }

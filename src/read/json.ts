@@ -4,7 +4,6 @@ import { InputError, messageOf, placed } from '../problem.js';
 import { chunksOf, decodeText, notUtf8 } from './bytes.js';
 
 const NEWLINE = 10;
-const STRICT_JSON = 'with no NaN, comments or trailing commas';
 
 /** The lines that begin in `start`..`end`, in bytes. */
 export interface ByteRange {
@@ -26,6 +25,12 @@ export function jsonOrNothing(text: string): unknown {
   }
 }
 
+function slipsIn(text: string): string {
+  return /[:,[] ?-?(NaN|Infinity)[,}\]\r\n]/.test(text)
+    ? 'null in place of NaN or Infinity'
+    : 'no comments or trailing commas';
+}
+
 function parseLine(bytes: Buffer, start: number, end: number): unknown {
   const text = bytes.toString('utf8', start, end).trim();
   if (text === '') return undefined;
@@ -36,7 +41,7 @@ function parseLine(bytes: Buffer, start: number, end: number): unknown {
       'The line is cut off. Let the benchmark finish, or remove the line and run that task again.',
     );
   }
-  throw new InputError(`The line is not valid JSON. Write one object a line, ${STRICT_JSON}.`);
+  throw new InputError(`The line is not valid JSON. Write one object a line, with ${slipsIn(text)}.`);
 }
 
 /** Streams a JSON Lines file, and returns how many lines it read. Line numbers count from the range's start. */
@@ -107,13 +112,26 @@ function lineAt(text: string, position: number): number {
   return line;
 }
 
-export function parseDocument(bytes: Uint8Array): unknown {
+/** Python writes these, and Inspect marks a sample as unscored with one. */
+function withoutNaN(text: string): string {
+  return text.replace(/"[^"\\]*(?:\\.[^"\\]*){0,100000}"?|NaN|-?Infinity/g, (token) =>
+    token.startsWith('"') ? token : 'null',
+  );
+}
+
+/** `allowsNaN` says whether a document that parses only without its NaNs is of a kind that has them on purpose. */
+export function parseDocument(bytes: Uint8Array, allowsNaN?: (document: unknown) => boolean): unknown {
   const text = decodeText(bytes);
   try {
     return JSON.parse(text);
   } catch (error) {
+    const lenient = allowsNaN && /NaN|Infinity/.test(text) ? jsonOrNothing(withoutNaN(text)) : undefined;
+    if (lenient !== undefined && allowsNaN?.(lenient)) return lenient;
     const position = /at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(messageOf(error))?.[1];
     const place = position === undefined ? {} : { line: lineAt(text, Number(position)) };
-    throw new InputError(`The file is cut off or is not valid JSON. Write it again, ${STRICT_JSON}.`, place);
+    throw new InputError(
+      `The file is cut off or is not valid JSON. Write it again, with ${slipsIn(text)}.`,
+      place,
+    );
   }
 }

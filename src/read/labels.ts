@@ -37,7 +37,7 @@ export function parseSeverity(text: string | null | undefined): Severity | null 
   );
 }
 
-const NAMED_CWE = /cwe[\s_:-]{0,3}(\d{1,6})(?!\d)/gi;
+const NAMED_CWE = /(?:cwe[\s_:\p{Pd}]{0,3}(?:id[\s:]{0,2})?|^(?=\d+: ))(\d{1,6})(?!\d)/giu;
 const BARE_NUMBERS = /^[\d\s,;|.'"[\]]{1,200}$/;
 
 /** Every CWE number in a value, however it is spelled. Anything else, such as `NVD-CWE-noinfo`, has none. */
@@ -49,4 +49,9 @@ export function parseCwes(value: unknown): number[] {
     ? text.matchAll(/(?<![\d.])(\d{1,6})(?!\d)/g)
     : text.matchAll(NAMED_CWE);
   return Array.from(numbers, (match) => Number(match[1])).filter((cwe) => cwe > 0);
+}
+
+/** Some scanners name a rule for its CWE and say no more. A bare number there is the rule's own. */
+export function cweInRuleId(id: string): string | undefined {
+  return /cwe/i.test(id) ? id : undefined;
 }

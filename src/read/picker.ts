@@ -59,14 +59,16 @@ export class Picker {
     );
   }
 
-  /** A mapped name that no row has is a typo, and would quietly take a dimension out of the score. */
-  checkMappedNames(columns: readonly string[]): void {
-    const sparse: readonly Field[] = SPARSE_FIELDS;
-    const lost = this.mapped?.find(([field]) => !this.seen.has(field) && !sparse.includes(field));
-    if (lost)
-      throw new InputError(
-        `The mapping takes \`${lost[0]}\` from ${quote(lost[1])}, which no row has. ${found(columns)}`,
-      );
+  /** A mapped name that no row has is a typo, and would quietly change the score. Returns notices for those that may not be. */
+  checkMappedNames(columns: readonly string[], isHeader: boolean): string[] {
+    const sparse: readonly Field[] = isHeader ? [] : SPARSE_FIELDS;
+    return (this.mapped ?? [])
+      .filter(([field]) => !this.seen.has(field))
+      .map(([field, path]) => {
+        const lost = `The mapping takes \`${field}\` from ${quote(path)}, which no row has.`;
+        if (sparse.includes(field)) return lost;
+        throw new InputError(`${lost} ${found(columns)}`);
+      });
   }
 
   missingColumns(unmet: Needs, columns: readonly string[], isTruth: boolean): InputError {
@@ -130,6 +132,8 @@ export class Picker {
 }
 
 function found(columns: readonly string[]): string {
-  const names = columns.map((name) => name.trim()).filter((name) => name !== '' && isShowable(name));
+  const names = columns
+    .map((name) => name.trim())
+    .filter((name) => isShowable(name) && /^[\p{L}\p{N}#_ ./-]+$/u.test(name));
   return names.length === 0 ? 'No names were found.' : `Found: ${listed(names.map(quote), 30)}.`;
 }

@@ -8,7 +8,7 @@ import type { ReadContext } from './context.js';
 import { measure } from './labels.js';
 import { TASK_FIELDS } from './mapping.js';
 import { RecordPicker } from './record-picker.js';
-import { isPromptName, needsOf, RowGrader } from './rows.js';
+import { isPromptName, resultsTable, RowGrader } from './rows.js';
 import { forEachRecord, originOf, type Source } from './source.js';
 
 /** promptfoo also sets `error` when an assertion merely fails. */
@@ -45,9 +45,9 @@ function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 
-/** An HTTP provider's id is its URL, which may hold a key. */
+/** A provider's id may be a URL or a command line, and either may hold a key. */
 function modelOf({ provider }: PromptfooRow): string {
-  return provider.label || provider.id.replace(/(?<=:\/\/)[^/]*@/, '').replace(/(?<=:\/\/.*)[?#].*/, '');
+  return provider.label || provider.id.replace(/(?<=:\/\/)[^/]*@/, '').replace(/[?#].*| -.*/s, '');
 }
 
 function hasErrored({ failureReason, response, error }: PromptfooRow): boolean {
@@ -57,29 +57,57 @@ function hasErrored({ failureReason, response, error }: PromptfooRow): boolean {
   return failureReason === PROVIDER_ERROR;
 }
 
+interface Column {
+  placeholder: string;
+  model: string;
+  label: string;
+  isNamed: boolean;
+  position: number;
+}
+
+/** promptfoo's columns, one for each provider and prompt. Rows come in any order, so they are named at the end. */
+class Columns {
+  private readonly byKey = new Map<string, Column>();
+
+  placeholderFor(row: PromptfooRow): string {
+    const { prompt, promptIdx } = row;
+    const [model, label] = [modelOf(row), prompt.label ?? prompt.display ?? ''];
+    const key = `${promptIdx}\0${model}\0${label}`;
+    if (!this.byKey.has(key)) {
+      // Without a label of the user's, the label is the template.
+      const isNamed = label !== '' && isPromptName(label) && !label.includes(prompt.raw || '\0');
+      this.byKey.set(key, {
+        placeholder: digest(key),
+        model,
+        label,
+        isNamed,
+        position: promptIdx ?? this.byKey.size,
+      });
+    }
+    return this.byKey.get(key)!.placeholder;
+  }
+
+  name({ drafts }: Batch): void {
+    const columns = [...this.byKey.values()].sort((a, b) => a.position - b.position);
+    const labels = [...new Set(columns.map(({ label }) => label))];
+    for (const { identity } of drafts) {
+      const column = columns.find(({ placeholder }) => placeholder === identity.prompt);
+      if (!column) continue;
+      identity.prompt = column.isNamed ? column.label : `prompt ${labels.indexOf(column.label) + 1}`;
+      // One provider listed twice, as with two temperatures.
+      const earlier = columns
+        .filter(({ model, label }) => model === column.model && label === column.label)
+        .indexOf(column);
+      if (earlier > 0) identity.model += ` (${earlier + 1})`;
+    }
+  }
+}
+
 export async function readPromptfoo(source: Source, batch: Batch, context: ReadContext): Promise<void> {
-  const rows = new RecordPicker(
-    { mapping: context.mapping, needs: needsOf(context), isTruth: false },
-    TASK_FIELDS,
-  );
+  const rows = new RecordPicker(resultsTable(context), TASK_FIELDS);
   const cells = new Cells(context.mapping);
   const grader = new RowGrader(batch, originOf(source), context);
-  const prompts = new Map<string, { name: string; column: number; named: boolean }>();
-
-  const promptOf = ({ prompt, promptIdx }: PromptfooRow): string => {
-    const label = prompt.label ?? prompt.display ?? '';
-    let known = prompts.get(label);
-    if (!known) {
-      // Without a label of the user's, the label is the template.
-      const named = label !== '' && isPromptName(label) && !label.includes(prompt.raw || '\0');
-      prompts.set(
-        label,
-        (known = { name: named ? label : digest(label), column: promptIdx ?? prompts.size, named }),
-      );
-    }
-    known.column = Math.min(known.column, promptIdx ?? Infinity);
-    return known.name;
-  };
+  const columns = new Columns();
 
   await forEachRecord(source, (record, line) => {
     const given = checked(rowSchema, record, { advice: 'Export the evaluation from promptfoo again.' });
@@ -89,25 +117,20 @@ export async function readPromptfoo(source: Source, batch: Batch, context: ReadC
       { vars, metadata: testCase?.metadata, ...testCase?.metadata, ...given.vars, ...vars },
       {
         model: modelOf(given),
-        prompt: promptOf(given),
+        prompt: columns.placeholderFor(given),
         answer: response?.output ?? null,
         error: hasErrored(given),
-        cost: given.cost,
-        seconds: (given.latencyMs ?? 0) / 1000,
+        cost: response?.cached ? null : given.cost,
+        seconds: response?.cached || typeof given.latencyMs !== 'number' ? null : given.latencyMs / 1000,
         tokens: response?.tokenUsage?.total,
       },
     );
     if (!row) return;
     // promptfoo's own ids change from run to run; a test's variables do not.
     row.id ??= `vars-${digest(JSON.stringify(Object.entries(vars ?? {}).sort(([a], [b]) => byText(a, b))))}`;
-    grader.add(row, cells, line, response?.cached === true);
+    grader.add(row, cells, line);
   });
   rows.finish();
 
-  [...prompts.values()]
-    .sort((a, b) => a.column - b.column)
-    .forEach(({ name, named }, position) => {
-      for (const { identity } of batch.drafts)
-        if (!named && identity.prompt === name) identity.prompt = `prompt ${position + 1}`;
-    });
+  columns.name(batch);
 }

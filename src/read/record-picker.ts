@@ -7,6 +7,7 @@ export interface Table {
   mapping: TableMapping;
   needs: Needs;
   isTruth: boolean;
+  notices?: string[];
 }
 
 export type RowHandler = (row: Row, cells: Cells, line: number) => void;
@@ -42,7 +43,8 @@ export class RecordPicker {
       const filter = this.table.mapping.where ? " that the mapping's `where` keeps" : '';
       throw new InputError(`The file has no rows${filter}. Check that the benchmark ran to its end.`);
     }
-    this.picker.checkMappedNames(header ?? this.columns);
+    const notices = this.picker.checkMappedNames(header ?? this.columns, header !== undefined);
+    this.table.notices?.push(...notices);
   }
 
   checkNeeds(): void {

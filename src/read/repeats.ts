@@ -86,11 +86,22 @@ class Settler {
   }
 }
 
-/** How many distinct repeat numbers the records carry; 1 when they carry none. */
-export function numberedRepeats(readings: readonly Reading[]): number {
+/** The distinct repeat numbers that the records carry, if any. */
+export function repeatNumbers(readings: readonly Reading[]): string[] {
   const numbers = new Set<string>();
   for (const { repeat } of readings) if (repeat !== null) numbers.add(repeat);
-  return Math.max(1, numbers.size);
+  return [...numbers];
+}
+
+/** Retries add records and errors lack completed ones, so neither count alone gives the repeats. */
+export function countedRepeats(recordsByTask: Iterable<readonly Reading[]>): number {
+  let fewest = Infinity;
+  let mostCompleted = 1;
+  for (const records of recordsByTask) {
+    fewest = Math.min(fewest, records.length);
+    mostCompleted = Math.max(mostCompleted, records.filter(({ outcome }) => !outcome.errored).length);
+  }
+  return Math.min(fewest, mostCompleted);
 }
 
 /** Settles retries, duplicates and repeats, so that every task has the same number of results. */
@@ -105,16 +116,13 @@ export function settleRepeats(readings: readonly Reading[], asked: Repeats): Set
     else several.set(task, [firsts[task], reading]);
   }
 
-  const numbered = numberedRepeats(readings);
+  const numbered = repeatNumbers(readings).length;
   if (numbered > 1 && asked !== 'counted' && asked > 1 && asked !== numbered) {
     throw new InputError(`The results hold ${numbered} repeats, and \`repeats\` is ${asked}.`, {
       file: readings[0].origin.file,
     });
   }
-  const fewest = (): number =>
-    several.size < firsts.length
-      ? 1
-      : [...several.values()].reduce((least, { length }) => Math.min(least, length), Infinity);
+  const fewest = (): number => (several.size < firsts.length ? 1 : countedRepeats(several.values()));
   const repeats = numbered > 1 ? numbered : asked === 'counted' ? fewest() : asked;
   if (repeats === 1 && several.size === 0) return { repeats, results: firsts, taskIndex, duplicates: 0 };
 

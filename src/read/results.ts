@@ -91,5 +91,5 @@ export async function readResults(files: readonly FoundFile[], options: ReadOpti
     const problem = problemOf(error);
     if (results.problems.length === 0) results.problems.push(problem);
   }
-  return results;
+  return { ...results, notices: [...new Set(results.notices)] };
 }

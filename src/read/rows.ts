@@ -8,7 +8,7 @@ import type { ReadContext } from './context.js';
 import { describeTask, gradeTask, type Task } from './grading.js';
 import { shownValue } from './labels.js';
 import type { Row } from './mapping.js';
-import type { Needs } from './picker.js';
+import type { Table } from './record-picker.js';
 import { originOf, type Source } from './source.js';
 import { forEachRow } from './table.js';
 
@@ -17,11 +17,13 @@ const UNNAMED_MODEL = 'unnamed model';
 
 /** Run names are published, so a prompt's own text must not become one. */
 export function isPromptName(text: string): boolean {
-  return text.length <= LONGEST_PROMPT_NAME && !/\n|\{[{%]/.test(text);
+  return (
+    text.length <= LONGEST_PROMPT_NAME && text.split(' ').length <= 6 && !/\n|\{[{%]|[.?!:;]( |$)/.test(text)
+  );
 }
 
-export function needsOf({ truth }: ReadContext): Needs {
-  return [truth ? ['id'] : ['truth'], ['verdict', 'answer']];
+export function resultsTable({ truth, mapping, notices }: ReadContext): Table {
+  return { mapping, needs: [truth ? ['id'] : ['truth'], ['verdict', 'answer']], isTruth: false, notices };
 }
 
 function layerIn(row: Row): Layer | null {
@@ -67,32 +69,38 @@ export class RowGrader {
     private readonly context: ReadContext,
   ) {}
 
-  add(given: Row, cells: Cells, line: number, cached = false): void {
-    const readsText = given.answer !== undefined && given.verdict === undefined;
-    const row = readsText ? { ...readAnswer(given.answer, cells.labels), ...given } : given;
+  add(row: Row, cells: Cells, line: number): void {
     const id = row.id === undefined ? `row ${++this.context.unnamedRows}` : textIn(row, 'id');
+    if (
+      row.id === undefined &&
+      (row.repeat !== undefined || (this.context.repeats !== 'counted' && this.context.repeats > 1))
+    ) {
+      throw new InputError('Repeats of a task are found by its `id`, and the rows have none. Add one.');
+    }
     if (id === null) throw new InputError('`id` is empty. Every task needs one.');
     const { truth } = this.context;
     const known = truth?.tasks.get(id);
     if (truth && !known)
       throw new InputError(`Task ${quote(id)} is not in the truth table ${quote(truth.file)}.`);
-    this.addTask(describeTask(id, row, cells, this.batch.pool, known), row, cells, line, cached);
+    this.addTask(describeTask(id, row, cells, this.batch.pool, known), row, cells, line);
   }
 
-  addTask(described: Task, row: Row, cells: Cells, line: number, cached = false): void {
-    const draft = this.batch.run(identityIn(row));
+  addTask(described: Task, given: Row, cells: Cells, line: number): void {
+    const draft = this.batch.run(identityIn(given));
     const task = draft.identity.layer === 'code-in-prompt' ? { ...described, lines: null } : described;
     draft.gradedHere = true;
-    noteCapabilities(draft, row, task);
-    this.batch.add(
-      draft,
-      gradeTask(task, { row, cached, origin: this.origin, line }, cells, this.batch.pool),
-    );
+    noteCapabilities(draft, given, task);
+    const answer =
+      given.answer !== undefined && given.verdict === undefined
+        ? readAnswer(given.answer, cells.labels)
+        : undefined;
+    if (answer && answer.verdict !== null) draft.jsonAnswerLead += 'reasoning' in answer ? 1 : -1;
+    const row = answer ? { ...answer, ...given } : given;
+    this.batch.add(draft, gradeTask(task, { row, origin: this.origin, line }, cells, this.batch.pool));
   }
 }
 
 export async function readRows(source: Source, batch: Batch, context: ReadContext): Promise<void> {
   const grader = new RowGrader(batch, originOf(source), context);
-  const table = { mapping: context.mapping, needs: needsOf(context), isTruth: false };
-  await forEachRow(source, table, (row, cells, line) => grader.add(row, cells, line));
+  await forEachRow(source, resultsTable(context), (row, cells, line) => grader.add(row, cells, line));
 }

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { InputError } from '../problem.js';
 import { checked } from '../validation.js';
 import type { Finding, Scan } from './findings.js';
-import { parseCwes } from './labels.js';
+import { cweInRuleId, parseCwes } from './labels.js';
 
 const text = z.nullish(z.string());
 const index = z.nullish(z.int());
@@ -33,9 +33,17 @@ const result = z.object({
   ),
 });
 
+const notifications = list(z.object({ level: text }));
+
 const run = z.object({
   tool: z.object({ driver: component, extensions: list(component) }),
-  invocations: list(z.object({ executionSuccessful: z.nullish(z.boolean()) })),
+  invocations: list(
+    z.object({
+      executionSuccessful: z.nullish(z.boolean()),
+      toolExecutionNotifications: notifications,
+      toolConfigurationNotifications: notifications,
+    }),
+  ),
   artifacts: list(z.object({ location: artifactLocation })),
   results: list(result),
 });
@@ -82,14 +90,16 @@ function findingsOf({ tool, artifacts, results }: Run): Finding[] {
     const known = ruleOf(found);
     const { artifactLocation: artifact, region } = found.locations?.at(0)?.physicalLocation ?? {};
     const start = region?.startLine;
+    const id = found.ruleId ?? known?.id ?? '';
+    const cwes = [
+      ...cwesOf(known?.properties, known?.relationships?.map(({ target }) => target) ?? []),
+      ...cwesOf(found.properties, found.taxa ?? []),
+    ];
     return {
-      rule: found.ruleId ?? known?.id ?? '',
+      rule: id,
       path: pathOf(artifact?.uri ?? artifacts?.[artifact?.index ?? -1]?.location?.uri ?? ''),
       lines: start ? { start, end: region.endLine ?? start } : null,
-      cwes: [
-        ...cwesOf(known?.properties, known?.relationships?.map(({ target }) => target) ?? []),
-        ...cwesOf(found.properties, found.taxa ?? []),
-      ],
+      cwes: cwes.length > 0 ? cwes : parseCwes(cweInRuleId(id)),
     };
   });
 }
@@ -107,7 +117,16 @@ export function readSarif(log: unknown, file: string): Scan[] {
       );
     }
     const tool = scanned.tool.driver.name;
-    scans.set(tool, { file, tool, findings: [...(scans.get(tool)?.findings ?? []), ...findingsOf(scanned)] });
+    const notes = (scanned.invocations ?? []).flatMap((invocation) =>
+      [invocation.toolExecutionNotifications ?? [], invocation.toolConfigurationNotifications ?? []].flat(),
+    );
+    const { findings = [], errors = 0 } = scans.get(tool) ?? {};
+    scans.set(tool, {
+      file,
+      tool,
+      findings: [...findings, ...findingsOf(scanned)],
+      errors: errors + notes.filter(({ level }) => level === 'error').length,
+    });
   }
   return [...scans.values()];
 }

@@ -16,13 +16,16 @@ function findingKey({ rule, path, lines }: Finding): string {
   return `${rule}\0${path}\0${lines?.start}`;
 }
 
-function overlap(scans: readonly Scan[]): [Scan, Scan] | undefined {
+function overlap(
+  scans: readonly Scan[],
+  keyOf: (finding: Finding) => string = findingKey,
+): [Scan, Scan] | undefined {
   const reportedBy = new Map<string, Scan>();
   for (const scan of scans.length > 1 ? scans : []) {
     for (const finding of scan.findings) {
-      const earlier = reportedBy.get(findingKey(finding)) ?? scan;
+      const earlier = reportedBy.get(keyOf(finding)) ?? scan;
       if (earlier !== scan) return [earlier, scan];
-      reportedBy.set(findingKey(finding), scan);
+      reportedBy.set(keyOf(finding), scan);
     }
   }
   return undefined;
@@ -125,19 +128,49 @@ function gradeScanner(model: string, scans: Scan[], tasks: readonly Task[], cont
   return batch;
 }
 
+/** Scanners report an error for a single file too, so only one that found nothing at all has failed. */
+function checkScan({ file, findings, errors }: Scan, notices: string[]): void {
+  if (errors > 0 && findings.length === 0) {
+    throw new InputError(
+      'The scanner reports an error, so its silence means nothing. Fix it and scan again.',
+      { file },
+    );
+  }
+  if (errors > 0)
+    notices.push(
+      `${quote(file)}: the scanner reports ${counted(errors, 'error')}. What it failed to scan counts as not flagged.`,
+    );
+  if (findings.length > 0 && findings.every(({ cwes }) => cwes.length === 0)) {
+    notices.push(
+      `${quote(file)}: no finding names a CWE. To match by place alone, put \`findings: { any-cwe: true }\` in the mapping.`,
+    );
+  }
+}
+
+/** Files that name no tool are one scanner's, unless they cover the same code and agree on no finding. */
+function namer(scans: readonly Scan[], { mapping, repeats }: ReadContext): (scan: Scan) => string {
+  const unnamed = scans.filter(({ tool }) => tool === null);
+  const areRivals =
+    (repeats === 1 || repeats === 'counted') && overlap(unnamed, ({ path }) => path) && !overlap(unnamed);
+  const paths = unnamed.map(({ file }) => plainPath(file).split('/'));
+  const sharedFolders = paths.at(0)?.findIndex((part, at) => paths.some((other) => other[at] !== part));
+  return ({ tool, file }) =>
+    mapping.constants?.model ??
+    tool ??
+    (areRivals ? plainPath(file).split('/').slice(sharedFolders).join('/') : 'scanner');
+}
+
 /** Grades the findings that the readers gathered against the truth, one run for each scanner. */
 export function gradeScans(context: ReadContext): Batch[] {
-  const { scans, truth, mapping, repeats } = context;
+  const { scans, truth, notices } = context;
   if (!truth) {
     throw new InputError(
       'Findings say nothing of what was missed. Set `truth` to a table of the true labels.',
       { file: scans[0].file },
     );
   }
-  const oneRun = scans.length === 1 || (repeats !== 'counted' && repeats > 1);
-  const nameOf = ({ tool, file }: Scan): string =>
-    mapping.constants?.model ?? tool ?? (oneRun ? 'scanner' : file);
-  return Array.from(groupBy(scans, nameOf), ([name, own]) =>
+  for (const scan of scans) checkScan(scan, notices);
+  return Array.from(groupBy(scans, namer(scans, context)), ([name, own]) =>
     gradeScanner(name, own, [...truth.tasks.values()], context),
   );
 }

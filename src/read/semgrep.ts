@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
-import { InputError } from '../problem.js';
 import { checked } from '../validation.js';
 import type { Scan } from './findings.js';
-import { parseCwes } from './labels.js';
+import { cweInRuleId, parseCwes } from './labels.js';
 
 const position = z.object({ line: z.nullish(z.int()) });
 
@@ -30,18 +29,14 @@ export function readSemgrep(output: unknown, file: string): Scan {
   const { results, errors } = checked(outputSchema, output, {
     advice: "Check that this is Semgrep's JSON.",
   });
-  if (errors?.some(({ level }) => level === 'error')) {
-    throw new InputError(
-      'The scanner reports an error, so its silence means nothing. Fix it and scan again.',
-    );
-  }
+
   const findings = results
     .filter(({ extra }) => !extra?.is_ignored)
     .map(({ check_id, path, start, end, extra }) => ({
       rule: check_id,
       path,
       lines: start?.line ? { start: start.line, end: end?.line ?? start.line } : null,
-      cwes: parseCwes(extra?.metadata?.cwe),
+      cwes: parseCwes(extra?.metadata?.cwe ?? cweInRuleId(check_id)),
     }));
-  return { file, tool: null, findings };
+  return { file, tool: null, findings, errors: errors?.filter(({ level }) => level === 'error').length ?? 0 };
 }

@@ -30,6 +30,9 @@ export function documentShape(document: unknown, mapping?: Mapping): DocumentSha
   if (isObject(results) && Array.isArray(results.results)) return 'promptfoo';
   if (!Array.isArray(results)) return 'records';
   const first: unknown = results[0];
-  if (results.length === 0 || (isObject(first) && 'check_id' in first)) return 'semgrep';
+  const isBareScan =
+    results.length === 0 &&
+    ('errors' in document || 'paths' in document || Object.keys(document).length === 1);
+  if (isBareScan || (isObject(first) && 'check_id' in first)) return 'semgrep';
   return recordShape(first) === 'promptfoo' ? 'promptfoo' : 'records';
 }

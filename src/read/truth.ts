@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.js';
 import { InputError } from '../problem.js';
 import { holdToLimit } from '../limits.js';
 import { quote } from '../words.js';
@@ -10,7 +11,7 @@ import { describeTask, gradeTask, type Task } from './grading.js';
 import { parseDocument } from './json.js';
 import { parseCwes } from './labels.js';
 import type { TableMapping } from './mapping.js';
-import { numberedRepeats } from './repeats.js';
+import { countedRepeats, repeatNumbers } from './repeats.js';
 import { recordsIn, type Source } from './source.js';
 import { forEachRow } from './table.js';
 
@@ -59,24 +60,17 @@ export function addUnanswered(
   { file, tasks }: Truth,
   { mapping, repeats, pool }: ReadContext,
 ): void {
-  const counts = new Map<string, number>();
-  for (const { id } of draft.readings) counts.set(id, (counts.get(id) ?? 0) + 1);
-  const numbered = numberedRepeats(draft.readings);
-  const fewest = [...counts.values()].reduce((least, count) => Math.min(least, count));
-  const copies = numbered > 1 ? numbered : repeats === 'counted' ? fewest : repeats;
-  const numbers = [...new Set(draft.readings.map(({ repeat }) => repeat))];
+  const answered = groupBy(draft.readings, ({ id }) => id);
+  const numbers = repeatNumbers(draft.readings);
+  const copies =
+    numbers.length > 1 ? numbers.length : repeats === 'counted' ? countedRepeats(answered.values()) : repeats;
   const origin = { file, unit: 'record', linesBefore: 0 } as const;
   const cells = new Cells({});
   [...tasks.values()].forEach((task, at) => {
-    for (let copy = 0; copy < copies && !counts.has(task.id); copy++) {
-      const row = { ...mapping.constants, error: true, repeat: numbers[numbered > 1 ? copy : 0] };
+    for (let copy = 0; copy < copies && !answered.has(task.id); copy++) {
+      const row = { ...mapping.constants, error: true, repeat: numbers.at(copy) };
       draft.readings.push(
-        gradeTask(
-          describeTask(task.id, row, cells, pool, task),
-          { row, cached: false, origin, line: at + 1 },
-          cells,
-          pool,
-        ),
+        gradeTask(describeTask(task.id, row, cells, pool, task), { row, origin, line: at + 1 }, cells, pool),
       );
     }
   });

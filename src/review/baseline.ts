@@ -15,6 +15,8 @@ export interface BaselineRequest {
   settings: Settings;
   venue: Venue;
   edits: Edits;
+  results: readonly FoundFile[];
+  notices: string[];
   /** Files that are not results, whatever a pattern matches. */
   except: string[];
   threadEntry?: URL;
@@ -87,6 +89,20 @@ async function pinnedOnBase(
   });
 }
 
+/** A baseline among the results would be matched with itself, and leave the real run compared with nothing. */
+function refuseOverlap(baseline: readonly FoundFile[], { results, notices }: BaselineRequest): void {
+  const resultPaths = new Set(results.map((file) => path.resolve(file.path)));
+  const shared = baseline.filter((file) => resultPaths.has(path.resolve(file.path)));
+  if (shared.length === 0) return;
+  if (shared.length < Math.max(baseline.length, results.length)) {
+    throw new InputError(
+      'Both `results` and `baseline` match this file. Narrow one, or leave it out with a `!` line.',
+      { file: shared[0].path },
+    );
+  }
+  notices.push('`baseline` names the results themselves, so the comparison can show no change.');
+}
+
 function pinnedPatterns({ options: { baseline = [] } }: Settings): string[] {
   return baseline.length === 1 && baseline[0].toLowerCase() === 'auto' ? [] : baseline;
 }
@@ -96,6 +112,7 @@ export async function loadBaseline(request: BaselineRequest, ownSettings: Settin
   const { settings, venue, except, threadEntry } = request;
   const [patterns, ownPatterns] = [settings, ownSettings].map(pinnedPatterns);
   const files = ownPatterns.length > 0 ? await findFiles(ownPatterns, { except, notices: [] }) : [];
+  refuseOverlap(files, request);
   const own: OwnBaseline = {
     files,
     read: () => readBaseline({ results: files, truth: ownSettings.options.truth }, ownSettings, threadEntry),
