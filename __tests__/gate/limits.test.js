@@ -132,6 +132,8 @@ test.each([
     'fail',
     'D2 Recall is 0.800; the policy asks for at least 0.81.',
   ],
+  ['dimensions: { D2: { max: 0.81 } }', 'dimensions', 'pass', 'at most 0.81.'],
+  ['dimensions: { D2: { min: 0.79 } }', 'dimensions', 'pass', 'at least 0.79.'],
   [
     'dimensions: { D2: { max: 0.79 } }',
     'dimensions',

@@ -117,3 +117,19 @@ describe('whole-pairs', () => {
     expect((await width(() => ({})))[0]).toBeLessThan(40);
   });
 });
+
+test("a scanner's stray findings are no safe class", async () => {
+  const stray = {
+    ruleId: 'x',
+    locations: [{ physicalLocation: { artifactLocation: { uri: 'a.py' }, region: { startLine: 500 } } }],
+  };
+  const report = await gate(
+    {
+      's.sarif': { version: '2.1.0', runs: [{ tool: { driver: { name: 'scanner' } }, results: [stray] }] },
+      't.jsonl': [{ id: 'v', truth: true, 'true-file': 'a.py', 'true-line-start': 1 }],
+    },
+    { truth: 't.jsonl', 'min-tasks': 1 },
+  );
+  expect(report.runs[0].counts.fp).toBe(1);
+  expect(rulesOf(report, 'complete')).toMatchObject([{ status: 'invalid', summary: 'no safe task' }]);
+});

@@ -1,4 +1,4 @@
-import { DIMENSIONS } from '../../src/score/dimensions.js';
+import { dimensionOf, DIMENSIONS } from '../../src/score/dimensions.js';
 import { BUILT_IN_PROFILES, gradeOf, shownScore } from '../../src/score/roles.js';
 import {
   denormalize,
@@ -51,6 +51,23 @@ test.each([
     normalized,
     raw,
     shown,
+  ]);
+});
+
+test('every dimension has a name of its own, and money and time show their units', () => {
+  expect(new Set(DIMENSIONS.map(({ name }) => name).filter(Boolean)).size).toBe(35);
+  expect(['D18', 'D19', 'D21', 'D22'].map((id) => showRaw(2, dimensionOf(id).scale))).toEqual([
+    '$2.00',
+    '$2.00',
+    '2 s',
+    '2 a minute',
+  ]);
+});
+
+test('the two dimensions that the paper names for their opposites say so', () => {
+  expect([dimensionOf('D29').name, dimensionOf('D33').name]).toEqual([
+    expect.stringContaining('1 − miss rate'),
+    expect.stringContaining('1 − error rate'),
   ]);
 });
 

@@ -36,6 +36,8 @@ test('the random numbers and the hash are the same everywhere', () => {
      215150413,
    ]
   `);
+  // Its top bit is set before the last mix, where a signed shift would differ.
+  expect(hashText('SYN-0003')).toBe(1241538651);
 });
 
 test('units get a row each up to 2,048, and then share 256 evenly filled buckets', () => {
