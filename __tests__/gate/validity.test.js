@@ -133,3 +133,13 @@ test("a scanner's stray findings are no safe class", async () => {
   expect(report.runs[0].counts.fp).toBe(1);
   expect(rulesOf(report, 'complete')).toMatchObject([{ status: 'invalid', summary: 'no safe task' }]);
 });
+
+test('a run with too many unanswered tasks is not judged for skill as well', async () => {
+  const report = await judge(rowsWith(GOOD, () => ({ error: 'timeout' })));
+  expect(report.runs[0].rules.map(({ id, status }) => `${id}: ${status}`)).toEqual([
+    'complete: pass',
+    'answered: invalid',
+    'whole-pairs: pass',
+    'min-score: pass',
+  ]);
+});
