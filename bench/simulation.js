@@ -14,9 +14,15 @@ export const SCENARIOS = {
   'No change, four runs at once': { change: {}, runs: 4, most: 0.05 },
   'No change, against a baseline of 3 repeats': { change: {}, repeats: [3, 1], most: 0.05 },
   'No change, 3 repeats against a baseline of 1': { change: {}, repeats: [1, 3], most: 0.05 },
+  'No change, 3 repeats on both sides': { change: {}, repeats: [3, 3], most: 0.05 },
   'Recall up 10 points': { change: { recall: 0.75 }, most: 0.05 },
   'False-positive rate down 10 points': { change: { fpr: 0.35 }, most: 0.05 },
   'Recall down 10 points': { change: { recall: 0.55 }, least: 0.92 },
+  'Recall down 10 points, against a baseline of 3 repeats': {
+    change: { recall: 0.55 },
+    repeats: [3, 1],
+    least: 0.92,
+  },
   'Flags more: recall up 10 points, false-positive rate up 25': {
     change: { recall: 0.75, fpr: 0.7 },
     least: 0.95,

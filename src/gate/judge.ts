@@ -147,11 +147,13 @@ export function judge(given: Case): JudgedRun[] {
   const names = runNames(runs);
   const baselineNames = runNames(baselines);
   const lostRuns = goneRuns(gone.map((run) => baselineNames.get(run)!));
-  const shares = { runs: baselineOf.size, roles: policy.roles.length };
 
   const compare = (run: Run): Compared | undefined => {
     const earlier = baselineOf.get(run);
     if (earlier === undefined || !run.capabilities.has('id')) return undefined;
+    // Few tasks flip between single runs, which keeps exact tests well under their level. Repeats use up that slack.
+    const caution = run.repeats > 1 || earlier.repeats > 1 ? 2 : 1;
+    const shares = { runs: caution * baselineOf.size, roles: policy.roles.length };
     const pairing = pairRuns(earlier, run);
     const change = measureChange(pairing, method, smallestLevel(shares));
     return { baselineName: baselineNames.get(earlier)!, pairing, change, shares };

@@ -36,6 +36,8 @@ function closingBrace(text: string, start: number): number {
 
 /** The JSON objects in a text, whether bare, fenced or among prose. Undefined when the search was given up. */
 function objectsIn(text: string): Record<string, unknown>[] | undefined {
+  const whole = text.startsWith('{"') && text.endsWith('}') ? jsonOrNothing(text) : undefined;
+  if (isObject(whole)) return 'vulnerable' in whole ? [whole] : [];
   const objects: Record<string, unknown>[] = [];
   const opening = /\{\s{0,200}"/g;
   let falseStarts = 0;
@@ -114,7 +116,7 @@ export function readAnswer(answer: unknown, labels: LabelTable): Answer {
   if (isObject(answer)) return fromObject(answer, labels);
   const whole = scalarText(answer) ?? '';
   // Some servers strip the opening tag of a model's thinking, and leave the closing one.
-  const text = whole.split('</think>').at(-1)!;
+  const text = whole.includes('</think>') ? whole.split('</think>').at(-1)! : whole;
   if (/^\s*<think>/.test(text)) return { verdict: null };
   const answers = objectsIn(text)?.map((object) => fromObject(object, labels));
   if (answers === undefined) return { verdict: null };

@@ -6,6 +6,8 @@ import { chunksOf, headOf } from './bytes.js';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const MOST_TITLE_LINES = 30;
+/** Small enough that a piece's rows are gone before the collector has to move them. */
+const PIECE = 1 << 15;
 
 export interface Dialect {
   separator: string;
@@ -13,36 +15,50 @@ export interface Dialect {
   header: string[];
   /** How many lines stand above the header. */
   titleLines: number;
-  /** False when no row holds the needed columns. `header` is then the widest row near the top. */
-  found: boolean;
 }
 
-/** The header is the first row that holds the needed columns, under the separator that the library finds in it. */
+/**
+ * The header is the first row that holds the needed columns, under the separator that the library finds in it.
+ * Failing that it is the widest row near the top, whose names the error lists.
+ */
 export async function findDialect(file: string, isHeader: (names: string[]) => boolean): Promise<Dialect> {
   const head = await headOf(file);
   const newline = /^[^\n]*?\r(?!\n)/.test(head) ? '\r' : '\n';
   const candidates = head.split(newline, MOST_TITLE_LINES).map((line, titleLines): Dialect => {
     const { data, meta } = Papa.parse<string[]>(line.trimEnd(), { delimitersToGuess: SEPARATORS });
     const header = (data.at(0) ?? []).map((name) => name.trim());
-    return { separator: meta.delimiter, newline, header, titleLines, found: isHeader(header) };
+    return { separator: meta.delimiter, newline, header, titleLines };
   });
   const width = ({ header }: Dialect): number => header.filter((name) => name !== '').length;
   return (
-    candidates.find(({ found }) => found) ??
+    candidates.find(({ header }) => isHeader(header)) ??
     candidates.slice(0, 5).reduce((a, b) => (width(b) > width(a) ? b : a))
   );
 }
 
-async function* textBelowHeader(file: string, { newline, titleLines }: Dialect): AsyncGenerator<string> {
+async function* textBelowHeader(
+  file: string,
+  { newline, titleLines }: Dialect,
+  pending: () => number,
+): AsyncGenerator<string> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
   let linesToSkip = titleLines + 1;
+  let text = '';
   for await (const chunk of chunksOf(file)) {
-    let text = decoder.decode(chunk, { stream: true });
+    text += decoder.decode(chunk, { stream: true });
     for (; linesToSkip > 0 && text.includes(newline); linesToSkip--)
       text = text.slice(text.indexOf(newline) + 1);
-    if (linesToSkip === 0 && text !== '') yield text;
+    holdToLimit('line', text.length);
+    // The library starts an unfinished row afresh with each piece, so a long row gets pieces that double.
+    for (
+      let size;
+      linesToSkip === 0 && text.length >= (size = Math.max(PIECE, pending()));
+      text = text.slice(size)
+    ) {
+      yield text.slice(0, size);
+    }
   }
-  decoder.decode();
+  if (linesToSkip === 0) yield text + decoder.decode();
 }
 
 function linesSpanned(cells: readonly string[], newline: string): number {
@@ -61,7 +77,11 @@ export function forEachCsvRow(
   handle: (cells: string[], line: number) => void,
 ): Promise<boolean> {
   const { header, newline } = dialect;
-  const source = Readable.from(textBelowHeader(file, dialect));
+  let pending = 0;
+  const source = Readable.from(
+    textBelowHeader(file, dialect, () => pending),
+    { highWaterMark: 1 },
+  );
   let line = dialect.titleLines + 2;
   let fed = 0;
   let ended = true;
@@ -69,7 +89,7 @@ export function forEachCsvRow(
   const take = (cells: string[]): void => {
     const lines = linesSpanned(cells, newline);
     holdToLimit('lines', line);
-    if (cells.some((cell, at) => at >= header.length && cell.trim() !== '')) {
+    if (cells.length > header.length && cells.slice(header.length).some((cell) => cell.trim() !== '')) {
       throw new InputError(
         `The row has ${cells.length} cells, and the header ${header.length}. Quote each cell that holds the separator, with no space before the quote.`,
       );
@@ -82,7 +102,7 @@ export function forEachCsvRow(
   return new Promise((resolve, reject) => {
     source.on('data', (text: string) => {
       fed += text.length;
-      ended = text.endsWith(newline);
+      if (text !== '') ended = text.endsWith(newline);
     });
     Papa.parse<string[]>(source, {
       delimiter: dialect.separator,
@@ -96,7 +116,7 @@ export function forEachCsvRow(
           }
           take(cells);
         });
-        holdToLimit('line', fed - meta.cursor);
+        holdToLimit('line', (pending = fed - meta.cursor));
       },
       complete: () => resolve(ended),
       error: (error) => {

@@ -3,5 +3,8 @@
  * no cache holds, which on a large file costs about a fifth of the time and 50 MB.
  */
 export function keepNurserySmall(): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
+  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+  setFlagsFromString('--semi-space-growth-factor=1');
+  // More garbage then reaches the old space, which by default may grow fourfold before it is swept.
+  setFlagsFromString('--heap-growing-percent=60');
 }

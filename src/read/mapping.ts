@@ -50,6 +50,18 @@ export type Field = (typeof FIELDS)[number];
 /** A record under the plain names. A field that the record lacks is undefined; one that is empty is not. */
 export type Row = Partial<Record<Field, unknown>>;
 
+const BLANK_ROW: Row = Object.fromEntries(FIELDS.map((field) => [field, undefined]));
+
+/** Every row starts with every field. One that grew a field at a time would turn into a slow dictionary. */
+export function blankRow(): Row {
+  return { ...BLANK_ROW };
+}
+
+/** Sets the fields that `row` lacks. */
+export function fillIn(row: Row, from: Row): void {
+  for (const key in from) if (row[key as Field] === undefined) row[key as Field] = from[key as Field];
+}
+
 export interface TableMapping {
   rows?: string;
   where?: Record<string, string>;

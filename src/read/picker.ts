@@ -2,7 +2,7 @@ import { InputError } from '../problem.js';
 import { isObject, scalarText } from '../validation.js';
 import { listed, plainName, quote } from '../words.js';
 import { isShowable } from './labels.js';
-import { SPARSE_FIELDS, type Field, type Row, type TableMapping } from './mapping.js';
+import { blankRow, fillIn, SPARSE_FIELDS, type Field, type Row, type TableMapping } from './mapping.js';
 
 /** Each entry lists fields of which one must be there. */
 export type Needs = readonly (readonly Field[])[];
@@ -19,10 +19,16 @@ export function columnName(name: string): string {
   return plainName(name.replace(/^\s*#/, ''));
 }
 
+/** Whether a value is the one that a mapping's `where` asks for. */
+export function isWanted(value: string, wanted: string): boolean {
+  return value.trim().toLowerCase() === wanted.trim().toLowerCase();
+}
+
 /** Finds the fields of a row among a record's own names, by the plain names or by a mapping. */
 export class Picker {
   readonly seen = new Set<Field>();
   private readonly names = new Map<string, string>();
+  private readonly fieldsByKey = new Map<string, Field | null>();
   private readonly mapped: [Field, string][] | undefined;
 
   constructor(
@@ -33,13 +39,14 @@ export class Picker {
   }
 
   /** Undefined for a record that `where` leaves out. */
-  pick(record: unknown): Row | undefined {
+  pick(record: unknown, defaults?: Row): Row | undefined {
     if (!isObject(record)) throw new InputError('A row must be an object with named fields.');
     for (const path in this.mapping.where) {
       const text = scalarText(this.valueAt(record, path)) ?? '';
-      if (text.trim().toLowerCase() !== this.mapping.where[path].trim().toLowerCase()) return undefined;
+      if (!isWanted(text, this.mapping.where[path])) return undefined;
     }
     const row = this.mapped ? this.mappedRow(record, this.mapped) : this.plainRow(record);
+    if (defaults) fillIn(row, defaults);
     return Object.assign(row, this.mapping.constants);
   }
 
@@ -94,6 +101,17 @@ export class Picker {
     return plain;
   }
 
+  private fieldNamed(key: string): Field | null {
+    let field = this.fieldsByKey.get(key);
+    if (field === undefined) {
+      const name = columnName(key);
+      field = this.plainFields.find((known) => known === name) ?? null;
+      if (field !== null) this.seen.add(field);
+      if (this.fieldsByKey.size < MOST_REMEMBERED_NAMES) this.fieldsByKey.set(key, field);
+    }
+    return field;
+  }
+
   private member(parent: unknown, name: string): unknown {
     if (typeof parent !== 'object' || parent === null) return undefined;
     const members = parent as Record<string, unknown>;
@@ -104,7 +122,7 @@ export class Picker {
   }
 
   private mappedRow(record: Record<string, unknown>, mapped: [Field, string][]): Row {
-    const row: Row = {};
+    const row = blankRow();
     for (const [field, path] of mapped) {
       const value = this.valueAt(record, path);
       if (value === undefined) continue;
@@ -115,17 +133,16 @@ export class Picker {
   }
 
   private plainRow(record: Record<string, unknown>): Row {
-    const row: Row = {};
+    const row = blankRow();
     for (const key in record) {
-      const field = this.plainFields[this.plainFields.indexOf(this.plain(key) as Field)] as Field | undefined;
-      if (field === undefined) continue;
+      const field = this.fieldNamed(key);
+      if (field === null) continue;
       if (row[field] !== undefined && row[field] !== record[key]) {
         throw new InputError(
           `Two fields could be \`${field}\`. Rename one, or name the right one in a mapping.`,
         );
       }
       row[field] = record[key];
-      this.seen.add(field);
     }
     return row;
   }

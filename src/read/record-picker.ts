@@ -12,6 +12,11 @@ export interface Table {
 
 export type RowHandler = (row: Row, cells: Cells, line: number) => void;
 
+export function noRows({ mapping }: Table): InputError {
+  const filter = mapping.where ? " that the mapping's `where` keeps" : '';
+  return new InputError(`The file has no rows${filter}. Check that the benchmark ran to its end.`);
+}
+
 /** Checks what only the whole file can show: that rows exist, and that some row had each needed field. */
 export class RecordPicker {
   private readonly picker: Picker;
@@ -26,9 +31,8 @@ export class RecordPicker {
   }
 
   pick(record: unknown, defaults?: Row): Row | undefined {
-    const picked = this.picker.pick(record);
-    if (picked === undefined) return undefined;
-    const row = defaults ? { ...defaults, ...picked } : picked;
+    const row = this.picker.pick(record, defaults);
+    if (row === undefined) return undefined;
     if (this.kept++ === 0) {
       this.columns = Object.keys(record as object);
       // A row with no verdict is merely unanswered, so that need is settled at the end.
@@ -38,12 +42,9 @@ export class RecordPicker {
     return row;
   }
 
-  finish(header?: string[]): void {
-    if (this.columns === undefined) {
-      const filter = this.table.mapping.where ? " that the mapping's `where` keeps" : '';
-      throw new InputError(`The file has no rows${filter}. Check that the benchmark ran to its end.`);
-    }
-    const notices = this.picker.checkMappedNames(header ?? this.columns, header !== undefined);
+  finish(): void {
+    if (this.columns === undefined) throw noRows(this.table);
+    const notices = this.picker.checkMappedNames(this.columns, false);
     this.table.notices?.push(...notices);
   }
 

@@ -7,7 +7,7 @@ import { textIn, valueIn, type Cells } from './cells.js';
 import type { ReadContext } from './context.js';
 import { describeTask, gradeTask, type Task } from './grading.js';
 import { shownValue } from './labels.js';
-import type { Row } from './mapping.js';
+import { fillIn, type Row } from './mapping.js';
 import type { Table } from './record-picker.js';
 import { originOf, type Source } from './source.js';
 import { forEachRow } from './table.js';
@@ -85,17 +85,17 @@ export class RowGrader {
     this.addTask(describeTask(id, row, cells, this.batch.pool, known), row, cells, line);
   }
 
-  addTask(described: Task, given: Row, cells: Cells, line: number): void {
-    const draft = this.batch.run(identityIn(given));
+  addTask(described: Task, row: Row, cells: Cells, line: number): void {
+    const draft = this.batch.run(identityIn(row));
     const task = draft.identity.layer === 'code-in-prompt' ? { ...described, lines: null } : described;
     draft.gradedHere = true;
-    noteCapabilities(draft, given, task);
+    noteCapabilities(draft, row, task);
     const answer =
-      given.answer !== undefined && given.verdict === undefined
-        ? readAnswer(given.answer, cells.labels)
+      row.answer !== undefined && row.verdict === undefined
+        ? readAnswer(row.answer, cells.labels)
         : undefined;
     if (answer && answer.verdict !== null) draft.jsonAnswerLead += 'reasoning' in answer ? 1 : -1;
-    const row = answer ? { ...answer, ...given } : given;
+    if (answer) fillIn(row, answer);
     this.batch.add(draft, gradeTask(task, { row, origin: this.origin, line }, cells, this.batch.pool));
   }
 }

@@ -1,5 +1,5 @@
 import { layoutFor } from '../score/tally.js';
-import { firstResult, flaggedShare, type Labels, type Run } from '../task.js';
+import { firstResult, flaggedShare, groupKey, type Labels, type Run } from '../task.js';
 import { rowsFor, UnitTallies } from './units.js';
 
 /** A task that was not always answered alike. */
@@ -25,12 +25,9 @@ export interface Pairing {
 }
 
 function sameLabels(left: Labels, right: Labels): boolean {
-  return (
-    left.kind === right.kind &&
-    left.severity === right.severity &&
-    (left.category === right.category || left.category?.toLowerCase() === right.category?.toLowerCase()) &&
-    (left.language === right.language || left.language?.toLowerCase() === right.language?.toLowerCase())
-  );
+  const sameGroup = (a: string | null, b: string | null): boolean => a === b || groupKey(a) === groupKey(b);
+  const sameGroups = sameGroup(left.category, right.category) && sameGroup(left.language, right.language);
+  return left.kind === right.kind && left.severity === right.severity && sameGroups;
 }
 
 /** Unlisted findings are not tasks that come and go: each counts on the side that reported it. */

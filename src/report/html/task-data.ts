@@ -1,5 +1,7 @@
 import { firstResult, flaggedShare, severityRank, type Labels, type Run } from '../../task.js';
 
+import { scriptJson } from './escape.js';
+
 /** The page stays under 5 MB. */
 const BUDGET = 3_500_000;
 const ROW_OVERHEAD = 12;
@@ -65,8 +67,8 @@ export function taskData(runs: readonly Run[]): TaskData {
 
   const data: TaskData = { outcomes: OUTCOMES, labels: [], rows: [], total };
   const indexes = new Map<Labels, number>();
-  // Escaping can make a character six bytes long.
-  const sizeOf = (text: string): number => text.length + 5 * (text.match(/[^ !#-;=-[\]-~]/g)?.length ?? 0);
+  const sizeOf = (text: string): number =>
+    /^[\w ./:-]*$/.test(text) ? text.length : Buffer.byteLength(scriptJson(text));
   let size = 0;
   for (const tier of tiers) {
     for (const id of [...tier.keys()].sort()) {
