@@ -86,7 +86,7 @@ async function measure(name, tasks) {
   const { results, ...rest } = given;
   const args = Object.entries(rest).map(([flag, value]) => `--${flag}=${value}`);
   const inputs = [...results, given.baseline, given.truth].filter(Boolean);
-  const rounds = tasks < 10_000 ? 11 : name === 'SecLens' && tasks < 500_000 ? 7 : 3;
+  const rounds = (name === 'SecLens' && tasks < 500_000 ? 3 : 1) * (tasks < 10_000 ? 7 : 3);
   const contestants = [
     () => node([FLOOR, ...inputs]),
     () => node([COMMAND, 'check', ...results, ...args]),

@@ -23,6 +23,7 @@ export interface Origin {
 /** A task result as it was read, before retries and repeats are settled. */
 export interface Reading extends TaskResult {
   repeat: string | null;
+  /** In whole seconds, which V8 stores inline: a fraction would cost every result 16 bytes. */
   time: number;
   origin: Origin;
   line: number;
@@ -151,6 +152,9 @@ export class Batch {
 
   add(draft: RunDraft, reading: Reading): void {
     this.pool.admitResult(reading);
+    // A twin usually follows its task, whose id is then kept once.
+    const previous = draft.readings.at(-1);
+    if (previous?.id === reading.pair) reading.pair = previous.id;
     draft.readings.push(reading);
   }
 }

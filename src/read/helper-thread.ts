@@ -8,7 +8,7 @@ export interface PieceMessage extends PieceEnd {
   runs: (Omit<RunDraft, 'readings'> & { columns: Columns; times: number[]; lines: number[] })[];
 }
 
-/** The second thread's whole job: read pieces, and send each back as columns. */
+/** The second thread's whole job: read pieces, and send each back as columns. Null says that it is done. */
 export async function helpRead(): Promise<void> {
   const workload = workerData as Workload;
   const pool = new Pool();
@@ -24,4 +24,5 @@ export async function helpRead(): Promise<void> {
     }));
     parentPort!.postMessage({ ...end, index, runs } satisfies PieceMessage);
   }
+  parentPort!.postMessage(null);
 }

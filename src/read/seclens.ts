@@ -156,7 +156,7 @@ export function readSeclensRecord(given: unknown, line: number, batch: Batch, or
     relevantToolCalls: 0,
     turns: metrics?.turns ?? 0,
     repeat: null,
-    time: Date.parse(record.run_metadata.timestamp ?? '') || 0,
+    time: Math.floor((Date.parse(record.run_metadata.timestamp ?? '') || 0) / 1000),
     origin,
     line,
   });

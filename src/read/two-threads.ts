@@ -11,7 +11,7 @@ import type { PieceMessage } from './helper-thread.js';
 import { WHOLE_FILE } from './json.js';
 import { claimPieces, readPiece, type Piece, type PieceEnd, type Workload } from './pieces.js';
 
-const PIECE_SIZE = 4 << 20;
+const PIECE_SIZE = 6 << 20;
 
 function piecesOf({ path: file, size }: FoundFile): Piece[] {
   if (isGzip(file)) return [{ file, ...WHOLE_FILE }];
@@ -47,7 +47,10 @@ export async function readOnTwoThreads(
   const batches = new Map(files.map(({ path }) => [path, new Batch(pool)]));
   const origins = pieces.map(({ file }): Origin => ({ file, unit: 'line', linesBefore: 0 }));
   const ends: PieceEnd[] = [];
-  const helper = new Worker(entry, { workerData: workload, resourceLimits: { maxYoungGenerationSizeMb: 4 } });
+  const helper = new Worker(entry, {
+    workerData: workload,
+    resourceLimits: { maxYoungGenerationSizeMb: 12 },
+  });
 
   // Starting a thread resets V8's setting.
   helper.once('online', keepNurserySmall);
@@ -60,9 +63,8 @@ export async function readOnTwoThreads(
       Atomics.compareExchange(workload.next, 0, at, nextFile);
   };
   const listen = async (): Promise<void> => {
-    for await (const [message] of on(helper, 'message', { close: ['exit'] }) as AsyncIterable<
-      [PieceMessage]
-    >) {
+    for await (const [message] of on(helper, 'message') as AsyncIterable<[PieceMessage | null]>) {
+      if (message === null) return;
       const { index } = message;
       settle(index, receive(message, batches.get(pieces[index].file)!, origins[index]));
     }
