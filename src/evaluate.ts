@@ -1,4 +1,5 @@
 import { defaultOf, type Options } from './config/options.js';
+import type { Settings } from './config/settings.js';
 import { judge } from './gate/judge.js';
 import { acceptedBy } from './gate/levels.js';
 import { problemOf, type Problem } from './problem.js';
@@ -7,6 +8,7 @@ import { readResults } from './read/results.js';
 import { buildReport, type Proceedings } from './report/build.js';
 import { outputPaths, refuseOverwrite } from './report/file-names.js';
 import type { Report } from './report/schema.js';
+import type { BaselineRequest, LoadedBaseline } from './review/baseline.js';
 import { chooseSettings, Edits } from './review/judge-files.js';
 import type { Venue } from './review/venue.js';
 import type { Run } from './task.js';
@@ -25,8 +27,22 @@ export function unjudged(problem: Problem, commit: string | null): Evaluation {
   };
 }
 
+/** The runs are still scored when their baseline cannot be had. Its code loads only for a gate that has one. */
+async function baselineOrProblem(
+  request: BaselineRequest,
+  own: Settings,
+  problems: Problem[],
+): Promise<LoadedBaseline> {
+  try {
+    return await (await import('./review/baseline.js')).loadBaseline(request, own);
+  } catch (error) {
+    problems.push(problemOf(error));
+    return {};
+  }
+}
+
 /** The pipeline that the Action and the command share. Bad input gives an `invalid` report, never an exception. */
-export async function evaluate(inputs: Options, venue: Venue, threadEntry?: URL): Promise<Evaluation> {
+export async function evaluate(inputs: Options, venue: Venue, threadEntry?: string): Promise<Evaluation> {
   const { commit, occasion } = venue;
   const known: Proceedings = {
     commit,
@@ -52,13 +68,7 @@ export async function evaluate(inputs: Options, venue: Venue, threadEntry?: URL)
 
     const request = { settings, venue, edits, except, threadEntry, results: files, notices: known.notices };
     const wanted = problems.length === 0 && (options.baseline ?? own.options.baseline) !== undefined;
-    const loaded = wanted
-      ? await (
-          await import('./review/baseline.js')
-        )
-          .loadBaseline(request, own)
-          .catch((error: unknown) => void known.problems.push(problemOf(error)))
-      : undefined;
+    const loaded = wanted ? await baselineOrProblem(request, own, known.problems) : undefined;
     known.baseline = loaded?.origin;
     known.judged = judge({
       runs,

@@ -21,7 +21,7 @@ export interface ReadOptions {
   truth?: string;
   repeats: Repeats;
   /** A module that calls `helpRead` off the main thread. Without it, one thread reads. */
-  threadEntry?: URL;
+  threadEntry?: string;
 }
 
 export interface Results {
@@ -42,7 +42,7 @@ function isLarge(files: readonly FoundFile[]): boolean {
 async function readLargeSeclens(
   files: readonly FoundFile[],
   context: ReadContext,
-  entry?: URL,
+  entry?: string,
 ): Promise<Map<string, Batch | Problem>> {
   const seclens: FoundFile[] = [];
   if (entry && isLarge(files) && availableParallelism() > 1) {
@@ -84,6 +84,10 @@ export async function readResults(files: readonly FoundFile[], options: ReadOpti
 
     for (const draft of mergeDrafts(batches)) {
       if (context.truth && draft.gradedHere) truthTable?.addUnanswered(draft, context.truth, context);
+      else if (context.truth)
+        results.notices.push(
+          'SecLens records and scorecards bring their own truth, so `truth` is not used for them.',
+        );
       results.runs.push(assembleRun(draft, repeats, pool, results.notices));
     }
   } catch (error) {

@@ -40,7 +40,7 @@ function receive({ runs, lines, problem }: PieceMessage, batch: Batch, origin: O
 export async function readOnTwoThreads(
   files: FoundFile[],
   pool: Pool,
-  entry: URL,
+  entry: string,
 ): Promise<Map<string, Batch | Problem>> {
   const pieces = files.flatMap(piecesOf);
   const workload: Workload = { pieces, next: new Int32Array(new SharedArrayBuffer(4)) };

@@ -1,4 +1,4 @@
-import type { Compared } from '../gate/judge.js';
+import type { Compared } from '../gate/against-baseline.js';
 import { beyondNoise, detectableRecallLoss } from '../gate/regression.js';
 import type { Definitions } from '../score/dimensions.js';
 import { seriousRecall, Sum, totalDollars, type Tally } from '../score/tally.js';

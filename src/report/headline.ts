@@ -9,7 +9,8 @@ const OPENINGS: Record<Verdict, string> = {
   invalid: 'SecLens gate could not judge',
 };
 
-const NOTEWORTHY: readonly RuleStatus[] = ['invalid', 'fail', 'waived', 'warn'];
+/** Worst first. */
+export const NOTEWORTHY: readonly RuleStatus[] = ['invalid', 'fail', 'waived', 'warn'];
 
 /** The rules that did not pass, worst first. */
 export function noteworthyRules({ rules }: RunReport): RuleResult[] {

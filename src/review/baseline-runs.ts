@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
-import { baselineFlaw } from '../gate/judge.js';
+import { baselineFlaw } from '../gate/against-baseline.js';
 import { InputError } from '../problem.js';
 import type { FoundFile } from '../read/find-files.js';
 import { readResults } from '../read/results.js';
@@ -18,7 +18,7 @@ export interface BaselineFiles {
 export async function readBaseline(
   { results, truth }: BaselineFiles,
   { mapping, policy }: Settings,
-  threadEntry?: URL,
+  threadEntry?: string,
 ): Promise<Run[]> {
   let folder: string | undefined;
   const shownAs = new Map<string, string>();

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
-import type { Baseline } from '../gate/judge.js';
+import type { Baseline } from '../gate/against-baseline.js';
 import { acceptedBy, wayThrough } from '../gate/levels.js';
 import { InputError } from '../problem.js';
 import { findFiles, type FoundFile } from '../read/find-files.js';
@@ -19,7 +19,7 @@ export interface BaselineRequest {
   notices: string[];
   /** Files that are not results, whatever a pattern matches. */
   except: string[];
-  threadEntry?: URL;
+  threadEntry?: string;
 }
 
 export interface LoadedBaseline {

@@ -2,10 +2,11 @@ import { counted, quote } from '../../words.js';
 import { heading, list, section, shortened, text, type Block, type Section } from '../blocks.js';
 import { roleName } from '../headline.js';
 import type { Comparison, Report, RunReport } from '../schema.js';
+import { comparisonSections } from './analyses.js';
 import { changedTasks, changeLegend, lostCriticals, pointsMoved } from './change.js';
 import { dimensionTable, groupTables, ruleList } from './details.js';
 import { keyFigures, readings, roleTable, subtotals } from './roles.js';
-import { comparisonSections, gradeTable, rankedRuns } from './runs.js';
+import { gradeTable, rankedRuns } from './runs.js';
 import { marked, remarks, type Remark } from './verdict.js';
 
 const REMARKS_ON_FIRST_SCREEN = 5;

@@ -3,7 +3,7 @@ import type { RuleStatus, Verdict } from '../../gate/rule.js';
 import { describeProblem } from '../../problem.js';
 import { amount, counted, examplesOf, quote, shortCommit } from '../../words.js';
 import type { Text } from '../blocks.js';
-import { noteworthyRules } from '../headline.js';
+import { NOTEWORTHY, noteworthyRules } from '../headline.js';
 import type { Report } from '../schema.js';
 
 export const MARKS: Record<RuleStatus | Verdict, string> = {
@@ -13,8 +13,6 @@ export const MARKS: Record<RuleStatus | Verdict, string> = {
   warn: '⚠️',
   waived: '☑️',
 };
-
-const WORST_FIRST: readonly RuleStatus[] = ['invalid', 'fail', 'waived', 'warn'];
 
 export interface Remark {
   id: string;
@@ -54,7 +52,7 @@ export function remarks({ problems, runs }: Report): Remark[] {
       return { id, status, text: `${who}${message}` };
     },
   );
-  return WORST_FIRST.flatMap((status) => merged.filter((remark) => remark.status === status));
+  return NOTEWORTHY.flatMap((status) => merged.filter((remark) => remark.status === status));
 }
 
 export function marked({ status, text }: Remark): Text {
