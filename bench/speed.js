@@ -2,7 +2,7 @@
 // Usage: npm run bench -- [--tasks 406,100000] [--only REGEXP] [--seed N] [--peer 'COMMAND {}']
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -49,11 +49,11 @@ async function node(args, env = {}) {
 async function peer(file) {
   const done = await timed(
     '/usr/bin/time',
-    ['-f', '%M', '-o', '/dev/stdout', 'sh', '-c', `${flags.peer.replaceAll('{}', file)} >&2`],
+    ['-f', '%M', '-o', 'peak', 'sh', '-c', flags.peer.replaceAll('{}', file)],
     {},
   );
   if (done.status !== 0) throw new Error('The peer command failed.');
-  return { ...done, megabytes: Number(done.output) / 1024 };
+  return { ...done, megabytes: Number(readFileSync('peak', 'utf8')) / 1024 };
 }
 
 async function action({ results, ...inputs }) {

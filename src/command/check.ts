@@ -10,7 +10,7 @@ import type { Arguments } from './arguments.js';
 
 export const CHECK_FLAGS = optionsOn('command').map(([name]) => name);
 
-export async function evaluateHere({ given, mistake }: Arguments, threadEntry?: URL): Promise<Evaluation> {
+export async function evaluateHere({ given, mistake }: Arguments, threadEntry?: string): Promise<Evaluation> {
   const commit = /^[0-9a-f]{40,64}$/.exec(process.env.GITHUB_SHA ?? '')?.[0] ?? null;
   try {
     if (mistake) throw mistake;
@@ -41,7 +41,7 @@ async function rendered(report: Report, format: Options['format']): Promise<stri
   return renderTerminal(report, process.stdout.isTTY && process.stdout.hasColors());
 }
 
-export async function check(args: Arguments, threadEntry?: URL): Promise<number> {
+export async function check(args: Arguments, threadEntry?: string): Promise<number> {
   const { format, out } = readableOptions(args.given, 'command');
   const report = await written(await evaluateHere(args, threadEntry), out);
   // With JSON piped elsewhere, a person would otherwise see no reason for the exit code.

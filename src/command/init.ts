@@ -44,7 +44,7 @@ function limitsMetBy({ runs, gatedRoles: [{ role }] }: Report): Record<string, s
 }
 
 /** Scores the results with no limits. What is broken then, no limit can mend. */
-async function measured(given: Arguments['given'], threadEntry?: URL): Promise<Report> {
+async function measured(given: Arguments['given'], threadEntry?: string): Promise<Report> {
   const open = { 'min-score': '0', 'min-tasks': '1', 'max-unanswered-rate': '50%' };
   const { report } = await evaluateHere({ given: { ...given, ...open } }, threadEntry);
   if (report.verdict === 'pass') return report;
@@ -64,7 +64,7 @@ function lastingPattern(file: string): string {
   return portable(file).replace(/(?<=^|\/)results_[^/]*(?=\.jsonl(\.gz)?$)/, 'results_*');
 }
 
-export async function init({ given, mistake }: Arguments, threadEntry?: URL): Promise<number> {
+export async function init({ given, mistake }: Arguments, threadEntry?: string): Promise<number> {
   if (mistake) throw mistake;
   const taken = [WORKFLOW_PATH, POLICY_PATH].filter((file) => existsSync(file));
   if (taken.length > 0)

@@ -6,7 +6,7 @@ import { readArguments } from './arguments.js';
 import { check, CHECK_FLAGS } from './check.js';
 import { help, INIT_OPTIONS } from './help.js';
 
-async function dispatch(args: string[], threadEntry?: URL): Promise<number> {
+async function dispatch(args: string[], threadEntry?: string): Promise<number> {
   const [command, ...rest] = args;
   if (args.length === 0) {
     process.stderr.write(help());
@@ -23,11 +23,13 @@ async function dispatch(args: string[], threadEntry?: URL): Promise<number> {
 }
 
 /** Returns the exit code. Whatever goes wrong is a message and a 2, never a stack trace and never a pass. */
-export async function runCommand(args: string[], threadEntry?: URL): Promise<number> {
+export async function runCommand(args: string[], threadEntry?: string): Promise<number> {
   // A reader that closes the pipe early, as `head` does, changes no verdict.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') process.exitCode = 2;
   });
+  // Should the process end before a verdict, that must not read as a pass.
+  process.exitCode = 2;
   try {
     return await dispatch(args, threadEntry);
   } catch (error) {

@@ -24,7 +24,11 @@ function givenInputs(environment: Environment): Record<string, string> {
   );
 }
 
-async function evaluateJob(job: Job, given: Record<string, string>, threadEntry?: URL): Promise<Evaluation> {
+async function evaluateJob(
+  job: Job,
+  given: Record<string, string>,
+  threadEntry?: string,
+): Promise<Evaluation> {
   try {
     const inputs = parseOptions(given, 'action');
     return await evaluate(inputs, await venueOf(job, inputs), threadEntry);
@@ -42,7 +46,7 @@ function setOutputs(outputs: Outputs): void {
     if (name in outputs) core.setOutput(name, outputs[name] ?? '');
 }
 
-async function gate(environment: Environment, threadEntry?: URL): Promise<void> {
+async function gate(environment: Environment, threadEntry?: string): Promise<void> {
   const given = givenInputs(environment);
   const options = readableOptions(given, 'action');
   const eventPath = environment.GITHUB_EVENT_PATH;
@@ -54,14 +58,16 @@ async function gate(environment: Environment, threadEntry?: URL): Promise<void> 
   };
   const evaluation = await evaluateJob(job, given, threadEntry);
   const { report } = evaluation;
-  if (failsBuild(report)) process.exitCode = core.ExitCode.Failure;
+  process.exitCode = failsBuild(report) ? core.ExitCode.Failure : core.ExitCode.Success;
   setOutputs(verdictOutputs(report));
   core.info([renderTerminal(report, false), ...report.notices.map(logLine)].join('\n'));
   annotate(report);
   setOutputs(await publish(job, evaluation, options));
 }
 
-export async function runAction(threadEntry?: URL): Promise<void> {
+export async function runAction(threadEntry?: string): Promise<void> {
+  // Should the process end before a verdict, that must not read as a pass.
+  process.exitCode = core.ExitCode.Failure;
   try {
     await gate(process.env, threadEntry);
   } catch (error) {
