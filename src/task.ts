@@ -63,6 +63,27 @@ export interface TaskResult {
   turns: number;
 }
 
+export const MEASURES = [
+  'location',
+  'earned',
+  'maxPoints',
+  'cost',
+  'tokens',
+  'seconds',
+  'toolCalls',
+  'relevantToolCalls',
+  'turns',
+] as const satisfies (keyof TaskResult)[];
+
+/** A list of results. Reading a column is cheaper than asking for a whole row. */
+export interface TaskResults {
+  readonly length: number;
+  readonly ids: readonly string[];
+  readonly labels: readonly Labels[];
+  readonly outcomes: readonly Outcome[];
+  at: (row: number) => TaskResult;
+}
+
 export interface RunIdentity {
   model: string;
   prompt: string | null;
@@ -82,7 +103,7 @@ export interface Run {
   capabilities: ReadonlySet<Capability>;
   repeats: number;
   /** Task `t` has the `repeats` results that start at `t * repeats`. */
-  results: TaskResult[];
+  results: TaskResults;
   taskIndex: ReadonlyMap<string, number>;
   /** For each task, the name of its unit of resampling, which twins share. */
   units: string[];
@@ -95,15 +116,19 @@ export function identityKey({ model, prompt, mode, layer }: RunIdentity): string
   return JSON.stringify([model, prompt, mode, layer]);
 }
 
-export function firstResult(run: Run, task: number): TaskResult {
-  return run.results[task * run.repeats];
+export function idOf(run: Run, task: number): string {
+  return run.results.ids[task * run.repeats];
+}
+
+export function labelsOf(run: Run, task: number): Labels {
+  return run.results.labels[task * run.repeats];
 }
 
 /** The share of a task's repeats that answered "vulnerable". */
 export function flaggedShare(run: Run, task: number): number {
   let flagged = 0;
   for (let at = task * run.repeats; at < (task + 1) * run.repeats; at++) {
-    if (run.results[at].outcome.verdict === true) flagged++;
+    if (run.results.outcomes[at].verdict === true) flagged++;
   }
   return flagged / run.repeats;
 }

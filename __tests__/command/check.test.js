@@ -22,6 +22,8 @@ test.each([
   [['--min-grade', 'A', '--min-grade', 'F'], 2, '`--min-grade` is given twice.'],
   [['--baseline', 'a.jsonl', 'b.jsonl'], 2, 'Put a glob in quotes'],
   [['--baseline', 'auto'], 2, 'works only in the Action'],
+  [['--baseline', 'AUTO'], 2, 'works only in the Action'],
+  [['--baseline', ''], 2, '`baseline` is empty'],
   [['--policy', 'absent.yml'], 2, '`absent.yml`: There is no such file.'],
   [['--out', 'r.jsonl'], 2, 'The report files cannot be written'],
 ])('check %j exits %d', (args, status, words) => {
@@ -137,4 +139,23 @@ test('a baseline among the results is refused, and not compared with itself', ()
       stderr: expect.stringContaining('Both `results` and `baseline` match this file.'),
     });
   }
+});
+
+test.each([
+  ['a mistake in the options', ['out/report.json', '--min-grad', 'B']],
+  ['a folder that holds them', ['out']],
+  ['other results', ['r.jsonl']],
+])('results named report.json survive `out` with %s', (_, args) => {
+  const results = JSON.stringify(files['r.jsonl']);
+  const done = check({ ...files, 'out/report.json': results }, ...args, '--out', 'out');
+  expect([done.status, read(done.folder, 'out/report.json') === results]).toEqual([2, true]);
+  expect(done.stderr).toContain('report.json that seclens-gate did not write');
+});
+
+test.each([
+  ['baseline:', 'invalid'],
+  ['baseline: [""]', 'invalid'],
+  ['baseline: []', 'pass'],
+])('a policy with %j is %s', (policy, verdict) => {
+  expect(check({ ...files, 'p.yml': policy }, 'r.jsonl', '--policy', 'p.yml').report.verdict).toBe(verdict);
 });

@@ -5,6 +5,7 @@ import { syntheticRun } from '../../bench/synthetic.js';
 import { initialized } from '../support/act-workflows.js';
 import { check, run } from '../support/command.js';
 import { folderWith } from '../support/files.js';
+import { rowsWith } from '../support/rows.js';
 
 const RESULTS = 'out/results_model_20260320.jsonl';
 const GOOD = syntheticRun({ words: 3 });
@@ -117,3 +118,10 @@ test.each(['./run --note "a: b" # c', "make\n  ./run 'x'\n\necho done", '  make\
     ]);
   },
 );
+
+test('rows with no id get a gate with no baseline, which could never pass', () => {
+  const rows = rowsWith({ tp: 16, fn: 4, fp: 3, tn: 17 }).map(({ truth, verdict }) => ({ truth, verdict }));
+  const { workflow, stdout } = initialized({ 'r.jsonl': rows }, 'r.jsonl');
+  expect(stepOf(workflow, 'Gate').with).toEqual({ results: 'r.jsonl', policy: '.github/seclens-gate.yml' });
+  expect(stdout).toContain('give each task an `id`');
+});

@@ -181,3 +181,28 @@ test.each([
   );
   expect(rulesOf(report, 'same-tasks')[0].message).toMatch(words);
 });
+
+test('the critical miss rate says how many tasks it could not count', async () => {
+  const report = await judged(
+    edited(rows, { v19: { severity: '' }, v20: { severity: '' } }),
+    'max-critical-miss-rate: 20%',
+  );
+  expect(rulesOf(report, 'max-critical-miss-rate')[0].message).toBe(
+    'Misses 2 of 18 critical and high vulnerabilities (11.11%); the limit is 20%. Not counted: 2 vulnerable tasks with no severity.',
+  );
+});
+
+test('a fall in MCC is explained by what got worse', async () => {
+  const report = await judged(rowsWith({ tp: 20, fn: 40, tn: 60 }), '', rowsWith({ tp: 58, fn: 2, tn: 60 }));
+  expect(rulesOf(report, 'no-regression').map(({ message }) => message)).toContainEqual(
+    expect.stringContaining('with 40 misses against 2 in the baseline'),
+  );
+});
+
+test('no grade is given for the shared tasks when there are none', async () => {
+  const others = rows.map((row) => ({ ...row, id: `other-${row.id}` }));
+  const report = await judged(rows, 'min-grade: B', others);
+  expect(rulesOf(report, 'same-tasks').map(({ summary }) => summary)).toEqual([
+    '40 tasks of the baseline are gone',
+  ]);
+});

@@ -7,6 +7,7 @@ import { rowsWith } from '../support/rows.js';
 const ALONE = { runs: 1, roles: 1 };
 const TWO_RUNS = { runs: 2, roles: 1 };
 const SIX_WAYS = { runs: 2, roles: 3 };
+const REPEATED = { runs: 1, roles: 1, repeated: true };
 const STILL = { pRose: 1, pFell: 1, noise: 0 };
 const ROLES = [{ profile: { role: 'x', name: 'X' } }];
 
@@ -45,6 +46,10 @@ test.each([
   [-5, 1, { pFell: 0.051 }, ALONE, undefined],
   [-5, 1, { pFell: 0.008 }, SIX_WAYS, 0.008],
   [-5, 1, { pFell: 0.009 }, SIX_WAYS, undefined],
+  [-5, 0.005, {}, REPEATED, 0.005],
+  [-5, 0.006, {}, REPEATED, undefined],
+  [-5, 1, { pFell: 0.025 }, REPEATED, 0.025],
+  [-5, 1, { pFell: 0.026 }, REPEATED, undefined],
   [-5, 1, { pRose: 0.001 }, ALONE, undefined],
   [5, 1, { pRose: 0.05 }, ALONE, 0.05],
   [5, 1, { pFell: 0.001 }, ALONE, undefined],
@@ -66,6 +71,7 @@ test.each([
   [0.02, 0.011, 1, ALONE, []],
   [0.02, 0.005, 1, SIX_WAYS, ['MCC fell by 0.02']],
   [0.02, 0.006, 1, TWO_RUNS, []],
+  [0.02, 0.006, 1, REPEATED, []],
   [0.05, 1, 0.001, ALONE, []],
   [0.06, 1, 0.01, ALONE, ['MCC fell by 0.06']],
   [0.06, 1, 0.011, ALONE, []],

@@ -209,3 +209,35 @@ describe('files of Semgrep JSON', () => {
     ]);
   });
 });
+
+describe("one tool's runs in one SARIF log", () => {
+  const log = (...runs) => ({ version: '2.1.0', runs: runs.flatMap((results) => sarif(results).runs) });
+  const read = (runs, repeats) =>
+    gate({ 's.sarif': log(...runs), 't.jsonl': truth }, { truth: 't.jsonl', repeats });
+  const reruns = [[sql(90), sql(20)], [sql(90)]];
+
+  test('are one scan when they share no finding', async () => {
+    expect(confusion(await read([[sql(20)], [sql(90)]], 1))).toBe('1/1/1/0');
+  });
+
+  test('are never pooled when they are reruns', async () => {
+    expect((await read(reruns, 1)).problems[0].message).toContain(
+      'Two runs in `s.sarif` report the same finding',
+    );
+    expect(confusion(await read(reruns, 2))).toBe('0.5/1/1/0.5');
+  });
+});
+
+test("a stray finding's CWE brings in no dimension that losing the finding would take away", async () => {
+  const tasks = Array.from({ length: 40 }, (_, at) => ({
+    truth: at < 20,
+    'true-file': `${at}.py`,
+    'true-line-start': 5,
+  }));
+  const hits = tasks.slice(0, 18).map((task) => sql(5, { locations: at(5, task['true-file']) }));
+  const report = await gate(
+    { 's.sarif': sarif(hits), 'b.sarif': sarif([...hits, sql(90)]), 't.jsonl': tasks },
+    { truth: 't.jsonl', baseline: 'b.sarif' },
+  );
+  expect([report.verdict, rulesOf(report, 'same-tasks')[0].status]).toEqual(['pass', 'pass']);
+});

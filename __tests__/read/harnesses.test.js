@@ -52,6 +52,17 @@ describe('promptfoo', () => {
     expect(JSON.stringify(report)).not.toContain('SECRET');
   });
 
+  test('an unlabelled prompt is one run across files, and shares it with no other', async () => {
+    const asked = (label, part) => part.map((row) => ({ ...row, promptIdx: 0, prompt: { raw: 'x', label } }));
+    const files = {
+      'a.jsonl': asked('One {{code}}', rows.slice(0, 40)),
+      'b.jsonl': asked('Two {{code}}', rows.slice(40)),
+      'c.jsonl': asked('One {{code}}', rows.slice(40)),
+    };
+    const { runs } = await gate(files, { results: '.' });
+    expect(runs.map(({ prompt, tasks }) => `${prompt}: ${tasks}`)).toEqual(['prompt 1: 80', 'prompt 2: 40']);
+  });
+
   test("one provider in two columns is two runs, and a command's flags are not published", async () => {
     const twice = [1, 0].flatMap((promptIdx) =>
       rows.map((row) => ({ ...row, promptIdx, provider: { id: 'exec: python scan.py --api-key SECRET' } })),

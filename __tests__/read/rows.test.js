@@ -364,3 +364,34 @@ test('rows with no id can be sharded, but neither exported twice nor repeated', 
     'the rows have none',
   );
 });
+
+describe('no row is lost', () => {
+  const [header, ...lines] = simple.trimEnd().split('\n');
+
+  test.each([
+    ['a row', lines[0]],
+    ['an unanswered row', 'v0,true,'],
+  ])('%s above the header is no title', async (_, above) => {
+    expect(
+      (await gate({ 'r.csv': ['Results', above, header, ...lines.slice(1)].join('\n') })).problems,
+    ).toEqual([{ file: 'r.csv', line: 3, message: expect.stringContaining('Rows stand above this header') }]);
+  });
+
+  test('column numbers above the header are a title', async () => {
+    expect(confusion(await gate({ 'r.csv': `0,1,2\n${simple}` }))).toBe('16/3/17/4');
+  });
+
+  test('`where` does not hide that the file is cut off', async () => {
+    const cut = [`${header},split`, ...lines.map((line) => `${line},test`), 'v99,true,fa'].join('\n');
+    expect((await mapped({ 'r.csv': cut }, 'where: { split: test }')).problems).toEqual([
+      { file: 'r.csv', line: 42, message: expect.stringContaining('may be cut off') },
+    ]);
+  });
+});
+
+test('the advice for an unknown label in a truth table works as it is written', async () => {
+  const files = { 'r.csv': simple, 't.csv': simple.replaceAll(/(?<=^v\d+,)true/gm, 'vul') };
+  const { message } = (await gate(files, { truth: 't.csv' })).problems[0];
+  const advice = /as in `(.*?)`/.exec(message)[1];
+  expect(confusion(await mapped(files, advice, { truth: 't.csv' }))).toBe('16/3/17/4');
+});

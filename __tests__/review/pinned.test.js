@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
+import { semgrepText, truthRow } from '../../bench/formats.js';
 import {
   accept,
   FAIL,
@@ -145,4 +146,19 @@ test.each([
   const { outcome, errors } = await gatePull(pull, RERUN, { baseline: 'pin' });
   expect([outcome, errors]).toEqual([INVALID, expect.stringContaining(LABEL)]);
   expect((await gatePull(accept(pull), RERUN, { baseline: 'pin' })).outcome).toBe(PASS);
+});
+
+test('pinned scanners that are known only by their files keep their names', async () => {
+  const found = [...semgrepText(GOOD)].join('');
+  const rivals = (folder) => ({
+    [`${folder}/a.json`]: found,
+    [`${folder}/b.json`]: found.replaceAll('"check_id":"', '"check_id":"rival.'),
+  });
+  github.commit('main', { ...rivals('pin'), 'truth.jsonl': jsonLines(GOOD.map(truthRow)) });
+  const inputs = { results: 'found', baseline: 'pin', truth: 'truth.jsonl' };
+  const { outcome, report } = await gatePull(github.openPull(), null, inputs, { files: rivals('found') });
+  expect([outcome, report.runs.map(({ change }) => change?.baselineRun)]).toEqual([
+    PASS,
+    ['a.json', 'b.json'],
+  ]);
 });

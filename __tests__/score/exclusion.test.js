@@ -90,15 +90,16 @@ test('no field is suggested when a model had tools and used none', async () => {
 
 test('tasks with no cost or no time exclude nothing, and count at the mean of the others', async () => {
   const run = await runWithout([]);
-  const results = run.results.map((result, at) => {
+  for (let at = 0; at < run.results.length; at++) {
+    const result = run.results.at(at);
     const [unpriced, untimed] = [at < 30, at >= 20];
-    return {
+    run.results.set(at, {
       ...result,
       cost: unpriced ? 9 : 0.25,
       seconds: untimed ? 9 : 2,
       outcome: { ...result.outcome, unpriced, untimed },
-    };
-  });
-  const { exclusions, tally } = standing({ ...run, results });
+    });
+  }
+  const { exclusions, tally } = standing(run);
   expect([exclusions.size, totalDollars(tally), totalSeconds(tally)]).toEqual([0, 40 * 0.25, 40 * 2]);
 });

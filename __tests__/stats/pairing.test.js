@@ -41,11 +41,10 @@ describe('findings that match no task', () => {
   /** A run of GOOD counts, and a stray finding under each of these ids. */
   async function straying(...ids) {
     const run = await runOf([...rowsWith(GOOD), ...ids.map((id) => ({ id, truth: false, verdict: true }))]);
-    const unlisted = (result) => ({ ...result, labels: { ...result.labels, kind: 'unlisted' } });
-    return {
-      ...run,
-      results: run.results.map((result) => (ids.includes(result.id) ? unlisted(result) : result)),
-    };
+    const { labels } = run.results;
+    for (const row of ids.map((id) => run.taskIndex.get(id)))
+      labels[row] = { ...labels[row], kind: 'unlisted' };
+    return run;
   }
 
   test('are false positives on the side that reported them, and never shared, new or gone', async () => {

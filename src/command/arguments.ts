@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import { didYouMean, InputError } from '../problem.js';
 import { quote } from '../words.js';
 
-const SWITCHES = ['warn-only', 'help', 'version'];
+const SWITCHES = ['warn-only', 'help'];
 const REPEATABLE = ['results', 'baseline', 'profiles'];
 
 export interface Arguments {

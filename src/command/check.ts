@@ -1,4 +1,4 @@
-import { optionsOn, parseOptions, readableOptions, type Options } from '../config/options.js';
+import { isAuto, optionsOn, parseOptions, readableOptions, type Options } from '../config/options.js';
 import { evaluate, unjudged, type Evaluation } from '../evaluate.js';
 import { describeProblem, InputError, messageOf, problemOf } from '../problem.js';
 import { logLine, logSafe, logSafeJson } from '../report/log.js';
@@ -15,7 +15,7 @@ export async function evaluateHere({ given, mistake }: Arguments, threadEntry?: 
   try {
     if (mistake) throw mistake;
     const inputs = parseOptions(given, 'command');
-    if (inputs.baseline?.includes('auto')) {
+    if (isAuto(inputs.baseline)) {
       throw new InputError('`--baseline auto` works only in the Action. Name results or a `scorecard.json`.');
     }
     return await evaluate(inputs, { occasion: { kind: 'local' }, commit, notes: [] }, threadEntry);

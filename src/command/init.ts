@@ -3,6 +3,7 @@ import path from 'node:path';
 import { stringify } from 'yaml';
 import { defaultOf, parseOptions } from '../config/options.js';
 import { loadSettings, readFromWorkspace } from '../config/settings.js';
+import type { Evaluation } from '../evaluate.js';
 import { InputError } from '../problem.js';
 import { logLine } from '../report/log.js';
 import type { Report, RunReport } from '../report/schema.js';
@@ -44,10 +45,10 @@ function limitsMetBy({ runs, gatedRoles: [{ role }] }: Report): Record<string, s
 }
 
 /** Scores the results with no limits. What is broken then, no limit can mend. */
-async function measured(given: Arguments['given'], threadEntry?: string): Promise<Report> {
+async function measured(given: Arguments['given'], threadEntry?: string): Promise<Evaluation> {
   const open = { 'min-score': '0', 'min-tasks': '1', 'max-unanswered-rate': '50%' };
-  const { report } = await evaluateHere({ given: { ...given, ...open } }, threadEntry);
-  if (report.verdict === 'pass') return report;
+  const { report, runs } = await evaluateHere({ given: { ...given, ...open } }, threadEntry);
+  if (report.verdict === 'pass') return { report, runs };
   throw new InputError(
     `Nothing was written, since these results would not pass under any limit. ${marked(remarks(report)[0])}`,
   );
@@ -78,9 +79,9 @@ export async function init({ given, mistake }: Arguments, threadEntry?: string):
   } = given as Partial<Arguments['given']>;
   const inputs = parseOptions({ results: DEFAULT_RESULTS, ...shared }, 'command');
   const { policy } = await loadSettings(inputs, readFromWorkspace);
-  const limits = shared.results
-    ? limitsMetBy(await measured(shared as Arguments['given'], threadEntry))
-    : { 'min-grade': defaultOf('min-grade') };
+  const today = shared.results ? await measured(shared as Arguments['given'], threadEntry) : undefined;
+  const limits = today ? limitsMetBy(today.report) : { 'min-grade': defaultOf('min-grade') };
+  const compares = today?.runs.every(({ capabilities }) => capabilities.has('id')) ?? true;
   const { repeats, mapping, truth, results = [] } = inputs;
   const files = {
     [POLICY_PATH]: `# Pull requests are judged by the base branch's copy of this file.\n${stringify({ role: policy.roles[0].profile.role, ...limits, repeats, mapping: mapping && portable(mapping), truth: truth && portable(truth) })}`,
@@ -89,6 +90,7 @@ export async function init({ given, mistake }: Arguments, threadEntry?: string):
       benchmark,
       action,
       branch,
+      compares,
     }),
   };
 
@@ -96,6 +98,8 @@ export async function init({ given, mistake }: Arguments, threadEntry?: string):
   for (const [file, content] of Object.entries(files)) writeFileSync(file, content, { flag: 'wx' });
   const steps = [
     benchmark === undefined && 'Put your benchmark command in the step "Run the benchmark".',
+    !compares &&
+      'To catch regressions too, give each task an `id` and add `baseline: auto` to the step "Gate".',
     action === DEFAULT_ACTION && 'Replace OWNER with the account that hosts the Action.',
     'Make "SecLens gate" a required check, and create the label "seclens-gate: accept".',
   ].filter((step) => step !== false);

@@ -8,6 +8,7 @@ export interface WorkflowChoices {
   benchmark?: string;
   action: string;
   branch: string;
+  compares: boolean;
 }
 
 const REMINDER = 'echo "::warning::Put the command that runs your benchmark in this step."';
@@ -20,7 +21,13 @@ function value(text: string, depth: number): string {
 }
 
 /** One job runs the benchmark and the gate, so a failed benchmark fails the check instead of skipping it. */
-export function workflowText({ results, benchmark = REMINDER, action, branch }: WorkflowChoices): string {
+export function workflowText({
+  results,
+  benchmark = REMINDER,
+  action,
+  branch,
+  compares,
+}: WorkflowChoices): string {
   const files = value(results.join('\n'), 10);
   return `name: SecLens gate
 
@@ -81,6 +88,5 @@ jobs:
         with:
           results: ${files}
           policy: ${POLICY_PATH}
-          baseline: auto
-`;
+${compares ? '          baseline: auto\n' : ''}`;
 }

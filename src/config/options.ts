@@ -3,7 +3,7 @@ import { InputError } from '../problem.js';
 import { DEFINITIONS } from '../score/dimensions.js';
 import { GRADES } from '../score/roles.js';
 import { validate } from '../validation.js';
-import { flag, lines, oneOf, rate, score, section, text, wholeNumber } from './values.js';
+import { flag, lineList, lines, oneOf, rate, score, section, text, wholeNumber } from './values.js';
 
 /** `policy` options can be set by the Action, the command and the policy file; `both` by the first two. */
 type Scope = 'policy' | 'both' | 'action' | 'command';
@@ -67,7 +67,7 @@ export const OPTIONS = {
   },
   baseline: {
     scope: 'policy',
-    value: lines,
+    value: lineList('is empty; name the results to compare with, or leave it out'),
     description:
       "Results or a scorecard to compare with. In the Action, `auto` finds the base commit's scorecard.",
   },
@@ -150,6 +150,10 @@ export function optionsOn(surface: Surface): [OptionName, Option][] {
 
 export function defaultOf<Name extends DefaultedName>(name: Name): ValueOf<Name> {
   return OPTIONS[name].value.parse(OPTIONS[name].default) as ValueOf<Name>;
+}
+
+export function isAuto(baseline: Options['baseline']): boolean {
+  return baseline?.length === 1 && baseline[0].toLowerCase() === 'auto';
 }
 
 /** The options that parse on their own, so that a bad one can still be reported where the others ask. */

@@ -69,17 +69,24 @@ export const flag = scalar(
   expecting('`true` or `false`'),
 );
 
-/** A YAML list, or text with one item a line. */
-export const lines: z.ZodMiniType<string[]> = z.pipe(
-  z.union([z.array(anyScalar), anyScalar]),
-  z.transform((input) =>
-    [input]
-      .flat()
-      .flatMap((item) => String(item).split('\n'))
-      .map((item) => item.trim())
-      .filter((item) => item !== ''),
-  ),
-);
+/** A YAML list, or text with one item a line. With `ifBlank`, only `[]` says "none": an unset variable is blank too. */
+export function lineList(ifBlank?: string): z.ZodMiniType<string[]> {
+  return z.pipe(
+    z.union([z.array(anyScalar), anyScalar]),
+    z.transform((input, context) => {
+      const given = [input].flat();
+      const items = given
+        .flatMap((item) => String(item).split('\n'))
+        .map((item) => item.trim())
+        .filter((item) => item !== '');
+      if (ifBlank !== undefined && items.length === 0 && given.length > 0)
+        context.issues.push({ code: 'custom', input, message: ifBlank });
+      return items;
+    }),
+  );
+}
+
+export const lines = lineList();
 
 type Optional<Shape extends Record<string, z.ZodMiniType>> = { [Key in keyof Shape]?: z.output<Shape[Key]> };
 

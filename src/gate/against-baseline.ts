@@ -1,9 +1,8 @@
 import type { Method } from '../score/roles.js';
 import { standingOf, type Standing } from '../score/standing.js';
-import { layoutFor, type Tally } from '../score/tally.js';
 import { measureChange, type Change } from '../stats/change.js';
 import { pairRuns, type Pairing } from '../stats/pairing.js';
-import { unitTalliesOf } from '../stats/units.js';
+import { wholeTally } from '../stats/units.js';
 import type { Run } from '../task.js';
 import { counted, quote } from '../words.js';
 import { limitFindings } from './limits.js';
@@ -34,10 +33,6 @@ export interface Terms {
   policy: Policy;
 }
 
-function wholeTally(run: Run): Tally {
-  return unitTalliesOf(run, layoutFor([run])).total();
-}
-
 /** Why a run cannot serve as a baseline, if it cannot. */
 export function baselineFlaw(run: Run, policy: Policy): string | undefined {
   if (!run.capabilities.has('id')) return 'Its tasks have no `id`.';
@@ -52,9 +47,8 @@ export function compare(
   runsCompared: number,
   { method, policy }: Terms,
 ): Omit<Compared, 'baselineName'> {
-  // Few tasks flip between single runs, which keeps exact tests well under their level. Repeats use up that slack.
-  const caution = run.repeats > 1 || earlier.repeats > 1 ? 2 : 1;
-  const shares = { runs: caution * runsCompared, roles: policy.roles.length };
+  const repeated = run.repeats > 1 || earlier.repeats > 1;
+  const shares = { runs: runsCompared, roles: policy.roles.length, repeated };
   const pairing = pairRuns(earlier, run);
   return { pairing, shares, change: measureChange(pairing, method, smallestLevel(shares)) };
 }
@@ -88,6 +82,7 @@ function carriedLimits(
   limits: readonly Finding[],
   { method, policy }: Terms,
 ): Finding[] {
+  if (pairing.shared === 0) return [];
   const levels: Partial<Record<RuleId, string>> = policy.levels;
   return limitFindings(policy, standingOf(change.after, pairing.after.run, method)).filter(
     ({ id, state }, at) => state === 'broken' && limits[at].state === 'holds' && levels[id] === 'fail',

@@ -4,7 +4,7 @@ import { showRaw } from '../score/scales.js';
 import type { Standing } from '../score/standing.js';
 import { DUST, GroupSum, recallBySeverity, seriousRecall, type Recall, type Tally } from '../score/tally.js';
 import type { Interval } from '../stats/bootstrap.js';
-import { firstResult, flaggedShare, groupKey, SEVERITIES, type Run } from '../task.js';
+import { flaggedShare, groupKey, labelsOf, SEVERITIES, severityRank, type Run } from '../task.js';
 import { amount, counted, examplesOf, percent, quote } from '../words.js';
 import type { Policy, RecallFloor, RoleLimit } from './policy.js';
 import { finding, unmeasurable, type Finding, type RuleId } from './rule.js';
@@ -45,7 +45,9 @@ function criticalMissRate(most: number, { tally, exclusions }: Standing): Findin
   const { detected, tasks } = seriousRecall(tally);
   const rate = 1 - detected / tasks;
   const misses = `${amount(tasks - detected)} of ${amount(tasks)} critical and high vulnerabilities`;
-  const message = `Misses ${misses} (${percent(rate, 2)}); the limit is ${percent(most, 2)}.`;
+  const blanks = recallBySeverity(tally, severityRank(null)).tasks;
+  const unrated = blanks > 0 ? ` Not counted: ${counted(blanks, 'vulnerable task')} with no severity.` : '';
+  const message = `Misses ${misses} (${percent(rate, 2)}); the limit is ${percent(most, 2)}.${unrated}`;
   return finding(id, rate <= most + DUST, `misses ${misses}`, message);
 }
 
@@ -83,7 +85,8 @@ function recallOf({ by, name }: RecallFloor, tally: Tally): Recall {
 function recallFloor(floor: RecallFloor, tally: Tally): Finding {
   const { detected, tasks } = recallOf(floor, tally);
   const group = `${floor.by} ${quote(floor.name)}`;
-  if (tasks === 0) return unmeasurable('recall', `no vulnerable task has the ${group}. Check its spelling.`);
+  const advice = floor.by === 'severity' ? 'Add such tasks, or remove the floor.' : 'Check its spelling.';
+  if (tasks === 0) return unmeasurable('recall', `no vulnerable task has the ${group}. ${advice}`);
   const summary = `recall for ${group} is ${percent(detected / tasks)}`;
   const message = `Detects ${amount(detected)} of ${amount(tasks)} in ${group} (${percent(detected / tasks, 2)}); the floor is ${percent(floor.least, 2)}.`;
   return finding('recall', detected / tasks >= floor.least - DUST, summary, message);
@@ -110,7 +113,7 @@ export function mustDetect(ids: readonly string[], run: Run): Finding[] {
   const missed: string[] = [];
   for (const id of ids) {
     const task = run.taskIndex.get(id);
-    if (task === undefined || firstResult(run, task).labels.kind !== 'vulnerable') unknown.push(id);
+    if (task === undefined || labelsOf(run, task).kind !== 'vulnerable') unknown.push(id);
     else if (flaggedShare(run, task) < 1) missed.push(id);
   }
   if (unknown.length > 0) {

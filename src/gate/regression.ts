@@ -28,10 +28,21 @@ const MISS_RATE_TOLERANCE = 0.01;
 export interface Shares {
   runs: number;
   roles: number;
+  /** Whether either side ran its tasks more than once. */
+  repeated?: boolean;
 }
 
-export function smallestLevel({ runs, roles }: Shares): number {
-  return STRICT / (runs * roles);
+/** Few tasks flip between single runs, which keeps exact tests well under their level. Repeats use up that slack. */
+function perRun(level: number, { runs, repeated }: Shares): number {
+  return level / (runs * (repeated ? 2 : 1));
+}
+
+function perRole(level: number, shares: Shares): number {
+  return perRun(level, shares) / shares.roles;
+}
+
+export function smallestLevel(shares: Shares): number {
+  return perRole(STRICT, shares);
 }
 
 /** The p-value by which a role's change is more than noise, or undefined when it is not. */
@@ -40,12 +51,17 @@ export function beyondNoise(change: Change, role: string, shares: Shares): numbe
   if (score === undefined || Math.abs(score.change) <= SCORE_TOLERANCE) return undefined;
   if (score.p <= smallestLevel(shares)) return score.p;
   const pDetections = score.change < 0 ? change.detections.pFell : change.detections.pRose;
-  return pDetections <= LENIENT / (shares.runs * shares.roles) ? pDetections : undefined;
+  return pDetections <= perRole(LENIENT, shares) ? pDetections : undefined;
 }
 
-export function detectableRecallLoss(change: Change, { runs, roles }: Shares): number {
-  const tasks = detectableLoss(change.detections.noise, LENIENT / (runs * roles));
+export function detectableRecallLoss(change: Change, shares: Shares): number {
+  const tasks = detectableLoss(change.detections.noise, perRole(LENIENT, shares));
   return Math.min(1, ratio(tasks, change.after.sums[Sum.Vulnerable]));
+}
+
+/** A share of recall, rounded up to points. */
+export function wholePoints(share: number): string {
+  return counted(Math.ceil(100 * share), 'point');
 }
 
 function regression(summary: string, message: string): Finding {
@@ -62,14 +78,16 @@ function scoreFall(change: Change, { profile }: RoleLimit, shares: Shares): Find
   return [{ ...regression(summary, `The ${summary} points (${pValue(p)}). ${detects}`), role: profile.role }];
 }
 
-function mccFall(change: Change, { runs }: Shares): Finding[] {
+function mccFall(change: Change, shares: Shares): Finding[] {
   const fall = -change.mcc.change;
-  const sure = fall > MCC_TOLERANCE && change.mcc.p <= STRICT / runs;
-  const flagsMore = fall > MCC_LARGE_FALL && change.falsePositives.pRose <= STRICT / runs;
+  const sure = fall > MCC_TOLERANCE && change.mcc.p <= perRun(STRICT, shares);
+  const flagsMore = fall > MCC_LARGE_FALL && change.falsePositives.pRose <= perRun(STRICT, shares);
   if (!sure && !flagsMore) return [];
-  const [before, after] = [change.before, change.after].map((tally) => amount(countsOf(tally).fp));
+  const [before, after] = [change.before, change.after].map(countsOf);
+  const [count, of] =
+    after.fp > before.fp ? (['fp', 'false positives'] as const) : (['fn', 'misses'] as const);
   const p = sure ? change.mcc.p : change.falsePositives.pRose;
-  const message = `It tells vulnerable from safe code less well: MCC fell by ${fall.toFixed(2)}, with ${after} false positives against ${before} in the baseline (${pValue(p)}).`;
+  const message = `It tells vulnerable from safe code less well: MCC fell by ${fall.toFixed(2)}, with ${amount(after[count])} ${of} against ${amount(before[count])} in the baseline (${pValue(p)}).`;
   return [regression(`MCC fell by ${fall.toFixed(2)}`, message)];
 }
 
@@ -102,13 +120,12 @@ export function noRegression(change: Change, roles: readonly RoleLimit[], shares
       'critical and high',
       seriousRecall,
       change.seriousDetections.pFell,
-      STRICT / shares.runs,
+      perRun(STRICT, shares),
     ),
-    ...missRise(change, 'critical', criticalRecall, change.criticalDetections.pFell, LENIENT / shares.runs),
+    ...missRise(change, 'critical', criticalRecall, change.criticalDetections.pFell, perRun(LENIENT, shares)),
   ];
   if (regressions.length > 0) return regressions;
-  const points = Math.ceil(100 * detectableRecallLoss(change, shares));
-  const message = `No regression detected. This benchmark would catch a loss of about ${counted(points, 'point')} of recall; a smaller one can pass.`;
+  const message = `No regression detected. This benchmark would catch a loss of about ${wholePoints(detectableRecallLoss(change, shares))} of recall; a smaller one can pass.`;
   return [finding('no-regression', true, 'no regression detected', message)];
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { InputError } from '../problem.js';
-import { sha256 } from '../report/audit.js';
+import { sha256 } from '../digest.js';
 import type { BaseCommit, BaseEntry } from '../review/venue.js';
 import { quote } from '../words.js';
 import { AS_BYTES, bytesOf, type Client } from './client.js';

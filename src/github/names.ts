@@ -1,5 +1,5 @@
 import { jsonOrNothing } from '../read/json.js';
-import { sha256 } from '../report/audit.js';
+import { sha256 } from '../digest.js';
 import { isObject } from '../validation.js';
 import type { Environment } from './event.js';
 

@@ -1,17 +1,13 @@
 import { isObject, scalarText } from '../validation.js';
+import { verdictFromLabel } from './answer-label.js';
 import { labelIn, type LabelTable } from './cells.js';
 import { jsonOrNothing } from './json.js';
 import type { Row } from './mapping.js';
 
 /** Bounds the search, so that text made of open braces costs a few passes and no more. */
 const MOST_FALSE_STARTS = 16;
-/** The first three, two and one whole words. */
-const OPENING_WORDS = [2, 1, 0].map(
-  (more) => new RegExp(`^\\p{L}+(?:[ _-]\\p{L}+){${more}}(?![\\p{L}\\d]|[-/'_]\\p{L})`, 'u'),
-);
-/** What may follow a label. In "No input validation is done" and "Vulnerable code was not found" the word is prose. */
-const AFTER_LABEL = /^([*_"'`]* *($|[\r\n,.:;!?=()[\]\p{Pd}])| (because|since|it|this|the|there|cwe)\b)/iu;
-const PLAIN_PHRASES = /^(vulnerable to|no (security )?vulnerabilit(y|ies) (were |was )?(found|detected))\b/i;
+/** What stands before an object that is a member's value, or an item of a list after the first. */
+const BEFORE_NESTED = /("\w+"\s*:\s*\[?|\}\s*,)\s*$/;
 
 /** The fields of a row that an answer's text gives. */
 export type Answer = Pick<
@@ -45,7 +41,10 @@ function objectsIn(text: string): Record<string, unknown>[] | undefined {
     const end = closingBrace(text, match.index);
     const object = end < 0 ? undefined : jsonOrNothing(text.slice(match.index, end + 1));
     if (isObject(object)) {
-      if ('vulnerable' in object) objects.push(object);
+      // A part of a damaged answer is not the answer.
+      const isPart =
+        falseStarts > 0 && BEFORE_NESTED.test(text.slice(Math.max(0, match.index - 200), match.index));
+      if ('vulnerable' in object && !isPart) objects.push(object);
       opening.lastIndex = end + 1;
     } else if (++falseStarts > MOST_FALSE_STARTS) {
       return undefined;
@@ -76,39 +75,6 @@ function fromObject(object: Record<string, unknown>, labels: LabelTable): Answer
     sink: trace.sink,
     flow: trace.flow,
   };
-}
-
-/** The longest label that the text starts with, and what follows it. */
-function leadingLabel(
-  text: string,
-  labels: LabelTable,
-): { verdict: boolean | null; word: string; rest: string } | undefined {
-  const opening = text.slice(0, 200).replace(/^[\s*_#>"'`[(]+/, '');
-  const wholeLine = opening.split('\n', 1)[0].replace(/[\s*_"'`.\])]+$/, '');
-  // A number is a label only when it stands alone: "1. First, ..." starts a list.
-  const starts = OPENING_WORDS.map((words) => words.exec(opening)?.[0] ?? '');
-  for (const word of [wholeLine, ...starts]) {
-    const verdict = labelIn(labels, word);
-    const rest = opening.slice(word.length);
-    if (
-      verdict !== undefined &&
-      (word === wholeLine || AFTER_LABEL.test(rest) || PLAIN_PHRASES.test(opening))
-    )
-      return { verdict, word, rest };
-  }
-  return undefined;
-}
-
-function verdictFromLabel(text: string, labels: LabelTable): boolean | null {
-  const first = leadingLabel(text, labels);
-  if (first === undefined) return null;
-  const question = /^[*_"' ]*[:=?]/.exec(first.rest);
-  if (!question) return first.verdict;
-  // In "Vulnerable: no" the first word asks, and the second answers.
-  const second = leadingLabel(first.rest.slice(question[0].length), labels);
-  if (second === undefined) return question[0].endsWith('?') ? null : first.verdict;
-  if (first.word.toLowerCase() === 'vulnerable') return second.verdict;
-  return /^(yes|no)$/i.test(first.word) && second.verdict === first.verdict ? first.verdict : null;
 }
 
 /** Reads a verdict from a JSON answer or a leading label. It never guesses from words inside prose. */

@@ -4,7 +4,8 @@ import { identityKey, type Run } from '../task.js';
 import { byText, counted, listed, quote } from '../words.js';
 import type { Batch, Pool, RunDraft } from './batch.js';
 import { categoryOf } from './categories.js';
-import { settleRepeats, type Repeats } from './repeats.js';
+import type { Repeats } from './repeats.js';
+import { settleRepeats } from './settle.js';
 import { findTwins, inheritCategories } from './twins.js';
 
 const LEAST_ROWS_OF_A_COPY = 10;
@@ -12,12 +13,12 @@ const LEAST_ROWS_OF_A_COPY = 10;
 /** Without ids, two exports of one run would count as twice the tasks. */
 function refuseCopies(shards: readonly RunDraft[]): void {
   const answers = ({ readings }: RunDraft): string =>
-    readings.map(({ labels, outcome }) => `${labels.kind[0]}${outcome.verdict}`).join();
+    readings.labels.map(({ kind }, row) => `${kind[0]}${readings.outcomes[row].verdict}`).join();
   const comparable =
     shards.length > 1 ? shards.filter(({ readings }) => readings.length >= LEAST_ROWS_OF_A_COPY) : [];
   const copies = [...groupBy(comparable, answers).values()].find(({ length }) => length > 1);
   if (!copies) return;
-  const files = listed(copies.map(({ readings }) => quote(readings[0].origin.file)));
+  const files = listed(copies.map(({ readings }) => quote(readings.at(0).origin.file)));
   throw new InputError(`${files} hold the same rows. Name only one, or give each task an \`id\`.`);
 }
 
@@ -35,7 +36,7 @@ export function mergeDrafts(batches: readonly Batch[]): RunDraft[] {
       }
       if (!first.capabilities.has('id')) refuseCopies([first, ...rest]);
       for (const shard of rest) {
-        for (const reading of shard.readings) first.readings.push(reading);
+        for (let row = 0; row < shard.readings.length; row++) first.readings.push(shard.readings.at(row));
         first.jsonAnswerLead += shard.jsonAnswerLead;
         for (const capability of shard.capabilities) first.capabilities.add(capability);
       }
@@ -47,15 +48,17 @@ export function mergeDrafts(batches: readonly Batch[]): RunDraft[] {
 function finishGrading({ readings, capabilities, jsonAnswerLead }: RunDraft, pool: Pool): void {
   // A model that answers in JSON has fields for these, and is scored on what it leaves out.
   if (jsonAnswerLead > 0) capabilities.add('cwe').add('evidence').add('reasoning');
-  const derivesCategories = readings.every(({ labels }) => labels.category === null);
-  for (const reading of readings) {
-    const { labels, outcome } = reading;
-    if (labels.cwe === null) continue;
-    if (derivesCategories) reading.labels = pool.labels({ ...labels, category: categoryOf(labels.cwe) });
-    if (labels.kind !== 'vulnerable' || capabilities.has('cwe')) continue;
+  const derivesCategories = readings.labels.every(({ category }) => category === null);
+  readings.labels.forEach((labels, row) => {
+    if (labels.cwe === null) return;
+    if (derivesCategories)
+      readings.labels[row] = pool.labels({ ...labels, category: categoryOf(labels.cwe) });
+    if (labels.kind !== 'vulnerable' || capabilities.has('cwe')) return;
+    const reading = readings.at(row);
     reading.maxPoints--;
-    if (outcome.rightCwe) reading.earned--;
-  }
+    if (reading.outcome.rightCwe) reading.earned--;
+    readings.set(row, reading);
+  });
 }
 
 export function assembleRun(draft: RunDraft, repeats: Repeats, pool: Pool, notices: string[]): Run {

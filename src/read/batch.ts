@@ -1,5 +1,4 @@
 import { holdToLimit } from '../limits.js';
-import type { Place } from '../problem.js';
 import {
   groupKey,
   identityKey,
@@ -12,28 +11,7 @@ import {
   type TrendPoint,
 } from '../task.js';
 import { parseCwes } from './labels.js';
-
-/** A file, or a piece of one. Records of a document have no line, only a position. */
-export interface Origin {
-  file: string;
-  unit: 'line' | 'record';
-  linesBefore: number;
-}
-
-/** A task result as it was read, before retries and repeats are settled. */
-export interface Reading extends TaskResult {
-  repeat: string | null;
-  /** In whole seconds, which V8 stores inline: a fraction would cost every result 16 bytes. */
-  time: number;
-  origin: Origin;
-  line: number;
-}
-
-export function placeOf({ origin, line }: Reading): Place & { file: string } {
-  return origin.unit === 'line'
-    ? { file: origin.file, line: origin.linesBefore + line }
-    : { file: origin.file };
-}
+import { Readings, type Reading } from './readings.js';
 
 export interface RunDraft {
   identity: RunIdentity;
@@ -43,7 +21,7 @@ export interface RunDraft {
   gradedHere: boolean;
   /** How many more of the answer texts are JSON than are a bare label. */
   jsonAnswerLead: number;
-  readings: Reading[];
+  readings: Readings;
   trend: TrendPoint[];
 }
 
@@ -143,7 +121,7 @@ export class Batch {
       capabilities: new Set(),
       gradedHere: false,
       jsonAnswerLead: 0,
-      readings: [],
+      readings: new Readings(),
       trend: [],
     };
     holdToLimit('runs', this.drafts.push(this.last));
@@ -152,9 +130,6 @@ export class Batch {
 
   add(draft: RunDraft, reading: Reading): void {
     this.pool.admitResult(reading);
-    // A twin usually follows its task, whose id is then kept once.
-    const previous = draft.readings.at(-1);
-    if (previous?.id === reading.pair) reading.pair = previous.id;
     draft.readings.push(reading);
   }
 }

@@ -3,6 +3,7 @@ import { scalarText } from '../validation.js';
 import { plainName, quote } from '../words.js';
 import { isShowable, LARGEST_MEASURE, shownValue } from './labels.js';
 import type { Field, Row, TableMapping } from './mapping.js';
+import { mappingExample } from './needs.js';
 
 /** How spreadsheets and data frames write an empty cell. */
 const NOTHING = /^(n\/a|#n\/a|na|nan|null|none|-)?$/i;
@@ -61,14 +62,19 @@ export function valueIn(row: Row, field: Field): string | null {
   return text === null || NOTHING.test(text) ? null : text;
 }
 
+interface TableStyle {
+  isTruth?: boolean;
+  /** Semicolon files come from locales that write `0,5`. */
+  decimalComma?: boolean;
+}
+
 /** Reads the cells of one table, by its labels and its way of writing numbers. */
 export class Cells {
   readonly labels: LabelTable;
 
   constructor(
     mapping: TableMapping,
-    /** Semicolon files come from locales that write `0,5`. */
-    private readonly decimalComma = false,
+    private readonly style: TableStyle = {},
   ) {
     this.labels = labelTable(mapping);
   }
@@ -80,7 +86,7 @@ export class Cells {
     if (label !== undefined) return label;
     if (NOTHING.test(text)) return null;
     const advice = isShowable(text)
-      ? `Add it to the mapping, as in ${quote(`labels: { vulnerable: ["${text}"] }`)}, or under \`safe\` or \`unanswered\`.`
+      ? `Add it to the mapping, as in ${mappingExample(`labels: { vulnerable: ["${text}"] }`, this.style.isTruth ?? false)}, or under \`safe\` or \`unanswered\`.`
       : field === 'verdict'
         ? "If the field holds the model's text, map it to `answer`."
         : 'Map it from a field that holds a label.';
@@ -89,14 +95,16 @@ export class Cells {
 
   decimal(row: Row, field: Field): number | null {
     return this.number(row, field, (text) => {
-      if (!this.decimalComma && /^[1-9]\d{0,2},\d{3}$/.test(text)) return undefined;
+      if (!this.style.decimalComma && /^[1-9]\d{0,2},\d{3}$/.test(text)) return undefined;
       return /^\d+,\d+(e-?\d+)?$/i.test(text) ? text.replace(',', '.') : text.replace(/,(?=\d{3}[,.])/g, '');
     });
   }
 
   whole(row: Row, field: Field): number | null {
     const number = this.number(row, field, (text) => {
-      const grouping = this.decimalComma ? /^[1-9]\d{0,2}([.\s]\d{3})+$/ : /^[1-9]\d{0,2}([,\s]\d{3})+$/;
+      const grouping = this.style.decimalComma
+        ? /^[1-9]\d{0,2}([.\s]\d{3})+$/
+        : /^[1-9]\d{0,2}([,\s]\d{3})+$/;
       if (grouping.test(text)) return text.replace(/\D/g, '');
       return /^[1-9]\d{0,2}[.,]\d{3}$/.test(text) ? undefined : text.replace(',', '.');
     });

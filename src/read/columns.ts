@@ -1,19 +1,8 @@
-import type { Labels, Outcome, TaskResult } from '../task.js';
-import type { Origin, Pool, Reading } from './batch.js';
+import { MEASURES, type Labels, type Outcome, type TaskResult } from '../task.js';
+import type { Pool } from './batch.js';
+import type { Origin, Reading } from './readings.js';
 
-export const MEASURES = [
-  'location',
-  'earned',
-  'maxPoints',
-  'cost',
-  'tokens',
-  'seconds',
-  'toolCalls',
-  'relevantToolCalls',
-  'turns',
-] as const;
-
-/** Task results a column a field: the compact form in which they are stored and sent between threads. */
+/** Task results a column a field: the compact form in which they are stored. */
 export interface Columns extends Record<(typeof MEASURES)[number], number[]> {
   labelTable: Labels[];
   outcomeTable: Outcome[];

@@ -14,4 +14,6 @@ export interface ReadContext {
   /** Scanners' findings wait here, since a task is missed only if no file flags it. */
   scans: Scan[];
   unnamedRows: number;
+  /** For each model, the number that each of its unlabelled promptfoo prompts is named by. */
+  promptNumbers: Map<string, Map<string, number>>;
 }

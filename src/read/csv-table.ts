@@ -1,10 +1,19 @@
 import { InputError, placed } from '../problem.js';
 import { quote } from '../words.js';
-import { Cells } from './cells.js';
-import { findDialect, forEachCsvRow } from './csv.js';
-import { blankRow, FIELDS, TASK_FIELDS, type Field, type TableMapping } from './mapping.js';
-import { columnName, isWanted, Picker, type Needs } from './picker.js';
-import { noRows, type RowHandler, type Table } from './record-picker.js';
+import { Cells, hasContent, labelIn } from './cells.js';
+import { findDialect, forEachCsvRow, titleCells } from './csv.js';
+import { blankRow, type Field, type TableMapping } from './mapping.js';
+import {
+  checkMappedNames,
+  missingColumns,
+  noRows,
+  plainFieldsOf,
+  unmetNeeds,
+  type Needs,
+  type Table,
+} from './needs.js';
+import { columnName, isWanted } from './picker.js';
+import type { RowHandler } from './record-picker.js';
 
 /** OWASP Benchmark's `expectedresults` file is read as it comes. */
 const OWASP_TRUTH: TableMapping = {
@@ -13,26 +22,25 @@ const OWASP_TRUTH: TableMapping = {
 
 /** A table's fields, found in a header. */
 class Header {
-  readonly picker: Picker;
+  readonly fields: ReadonlySet<Field>;
   readonly columns: [field: Field, at: number][];
 
   constructor(
     readonly names: readonly string[],
     readonly table: Table,
   ) {
-    const plainFields = table.isTruth ? TASK_FIELDS : FIELDS;
-    const named = table.mapping.fields ?? Object.fromEntries(plainFields.map((field) => [field, field]));
+    const named =
+      table.mapping.fields ?? Object.fromEntries(plainFieldsOf(table).map((field) => [field, field]));
     const places = Object.entries(named).map(([field, name]): [Field, number] => [
       field as Field,
       this.indexOf(name),
     ]);
     this.columns = places.filter(([, at]) => at >= 0);
-    this.picker = new Picker(table.mapping, plainFields);
-    for (const [field] of this.columns) this.picker.seen.add(field);
+    this.fields = new Set(this.columns.map(([field]) => field));
   }
 
   get unmet(): Needs {
-    return this.picker.unmet(this.table.needs, (field) => this.picker.seen.has(field));
+    return unmetNeeds(this.table, (field) => this.fields.has(field));
   }
 
   indexOf(name: string): number {
@@ -40,17 +48,27 @@ class Header {
   }
 
   check(): void {
-    const { names, picker, unmet, table } = this;
+    const { names, fields, unmet, table } = this;
     if (unmet.length > 0 && names.some((name) => /^(true|false|yes|no|0|1)$/i.test(name))) {
       throw new InputError(
         'The first row holds values. Add a header that names the columns, such as `id,truth,verdict`.',
       );
     }
-    if (unmet.length > 0) throw picker.missingColumns(unmet, names, table.isTruth);
-    picker.checkMappedNames(names, true);
+    if (unmet.length > 0) throw missingColumns(table, unmet, names);
+    checkMappedNames(table, fields, names, true);
     const plain = names.map(columnName);
     const twice = this.columns.find(([, at]) => plain.lastIndexOf(plain[at]) > at);
     if (twice) throw new InputError(`Two columns are named ${quote(plain[twice[1]])}. Rename one.`);
+  }
+
+  /** Whether a line holds labels, and nothing else, where the rows have theirs. */
+  isRow(values: readonly string[], { labels }: Cells): boolean {
+    const given = this.columns
+      .flatMap(([field, at]) =>
+        field === 'truth' || field === 'verdict' ? (values.at(at)?.trim() ?? []) : [],
+      )
+      .filter(hasContent);
+    return given.length > 0 && given.every((text) => labelIn(labels, text) !== undefined);
   }
 
   cutOff(size: number): InputError {
@@ -70,10 +88,13 @@ function headerFrom(names: readonly string[], table: Table): Header {
 export async function forEachTableRow(file: string, table: Table, handle: RowHandler): Promise<void> {
   const dialect = await findDialect(file, (names) => headerFrom(names, table).unmet.length === 0);
   const header = headerFrom(dialect.header, table);
+  const cells = new Cells(table.mapping, { isTruth: table.isTruth, decimalComma: dialect.separator === ';' });
   try {
     header.check();
+    if (titleCells(dialect).some((values) => header.isRow(values, cells)))
+      throw new InputError('Rows stand above this header, as after sorting. Move the header to the top.');
   } catch (error) {
-    throw placed(error, { line: dialect.titleLines + 1 });
+    throw placed(error, { line: dialect.titles.length + 1 });
   }
 
   const { columns } = header;
@@ -82,18 +103,21 @@ export async function forEachTableRow(file: string, table: Table, handle: RowHan
   const leastCells = Math.max(
     ...columns.map(([field, at]) => (table.needs.flat().includes(field) ? at + 1 : 0)),
   );
-  const cells = new Cells(table.mapping, dialect.separator === ';');
-  let last: { size: number; line: number } | undefined;
+  const last = { size: 0, line: 0 };
+  let kept = 0;
   const ended = await forEachCsvRow(file, dialect, (values, line) => {
+    last.size = values.length;
+    last.line = line;
     if (!filters.every(({ at, wanted }) => isWanted(values[at] ?? '', wanted))) return;
     if (values.length < leastCells) throw header.cutOff(values.length);
-    last = { size: values.length, line };
+    kept++;
     const row = blankRow();
     for (const [field, at] of columns) row[field] = values[at] ?? '';
     handle(Object.assign(row, constants), cells, line);
   });
-  if (!last) throw noRows(table);
+  if (kept === 0) throw noRows(table);
   const { size, line } = last;
   // Some writers drop a row's empty last cells, but they still end the row.
-  if (!ended && columns.some(([, at]) => at >= size)) throw placed(header.cutOff(size), { line });
+  const needed = [...columns.map(([, at]) => at), ...filters.map(({ at }) => at)];
+  if (!ended && needed.some((at) => at >= size)) throw placed(header.cutOff(size), { line });
 }

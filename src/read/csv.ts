@@ -13,8 +13,8 @@ export interface Dialect {
   separator: string;
   newline: '\n' | '\r';
   header: string[];
-  /** How many lines stand above the header. */
-  titleLines: number;
+  /** The lines that stand above the header. */
+  titles: string[];
 }
 
 /**
@@ -24,10 +24,10 @@ export interface Dialect {
 export async function findDialect(file: string, isHeader: (names: string[]) => boolean): Promise<Dialect> {
   const head = await headOf(file);
   const newline = /^[^\n]*?\r(?!\n)/.test(head) ? '\r' : '\n';
-  const candidates = head.split(newline, MOST_TITLE_LINES).map((line, titleLines): Dialect => {
+  const candidates = head.split(newline, MOST_TITLE_LINES).map((line, at, lines): Dialect => {
     const { data, meta } = Papa.parse<string[]>(line.trimEnd(), { delimitersToGuess: SEPARATORS });
     const header = (data.at(0) ?? []).map((name) => name.trim());
-    return { separator: meta.delimiter, newline, header, titleLines };
+    return { separator: meta.delimiter, newline, header, titles: lines.slice(0, at) };
   });
   const width = ({ header }: Dialect): number => header.filter((name) => name !== '').length;
   return (
@@ -36,13 +36,17 @@ export async function findDialect(file: string, isHeader: (names: string[]) => b
   );
 }
 
+export function titleCells({ titles, separator }: Dialect): string[][] {
+  return titles.map((line) => Papa.parse<string[]>(line, { delimiter: separator }).data.at(0) ?? []);
+}
+
 async function* textBelowHeader(
   file: string,
-  { newline, titleLines }: Dialect,
+  { newline, titles }: Dialect,
   pending: () => number,
 ): AsyncGenerator<string> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
-  let linesToSkip = titleLines + 1;
+  let linesToSkip = titles.length + 1;
   let text = '';
   for await (const chunk of chunksOf(file)) {
     text += decoder.decode(chunk, { stream: true });
@@ -82,7 +86,7 @@ export function forEachCsvRow(
     textBelowHeader(file, dialect, () => pending),
     { highWaterMark: 1 },
   );
-  let line = dialect.titleLines + 2;
+  let line = dialect.titles.length + 2;
   let fed = 0;
   let ended = true;
 

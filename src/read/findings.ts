@@ -18,6 +18,26 @@ export interface Scan {
   errors: number;
 }
 
+function findingKey({ rule, path, lines }: Finding): string {
+  return `${rule}\0${path}\0${lines?.start}`;
+}
+
+/** Two scans that report the same finding, which shards would not. */
+export function overlap(
+  scans: readonly Scan[],
+  keyOf: (finding: Finding) => string = findingKey,
+): [Scan, Scan] | undefined {
+  const reportedBy = new Map<string, Scan>();
+  for (const scan of scans.length > 1 ? scans : []) {
+    for (const finding of scan.findings) {
+      const earlier = reportedBy.get(keyOf(finding)) ?? scan;
+      if (earlier !== scan) return [earlier, scan];
+      reportedBy.set(keyOf(finding), scan);
+    }
+  }
+  return undefined;
+}
+
 export interface MatchRule {
   /** How many lines from a task's own a finding may start. */
   window: number;

@@ -28,11 +28,7 @@ async function readDocument(given: unknown, file: string, batch: Batch, context:
     readRecords({ file, container: 'document', records }, records[0], batch, context);
   switch (documentShape(given, context.mapping)) {
     case 'scorecard':
-      (await import('./scorecard.js')).readScorecard(document, batch, {
-        file,
-        unit: 'record',
-        linesBefore: 0,
-      });
+      (await import('./scorecard.js')).readScorecard(document, file, batch);
       return;
     case 'report':
       throw new InputError('This is a report, which holds no tasks. Name the `scorecard.json` beside it.');

@@ -1,9 +1,10 @@
 import { InputError } from '../problem.js';
 import { PARSE_STATUSES, type Labels, type ParseStatus } from '../task.js';
-import { ERRORED, type Origin, type Pool, type Reading } from './batch.js';
+import { ERRORED, type Pool } from './batch.js';
 import { hasContent, isError, textIn, valueIn, type Cells } from './cells.js';
 import { parseSeverity, shownValue } from './labels.js';
 import type { Row } from './mapping.js';
+import type { Origin, Reading } from './readings.js';
 
 const MOST_PATH_PARTS = 50;
 

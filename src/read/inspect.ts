@@ -8,6 +8,7 @@ import type { ReadContext } from './context.js';
 import { parseDocument } from './json.js';
 import { measure, shownValue } from './labels.js';
 import { TASK_FIELDS } from './mapping.js';
+import { originIn } from './readings.js';
 import { RecordPicker } from './record-picker.js';
 import { isPromptName, resultsTable, RowGrader } from './rows.js';
 import { forEachOf } from './source.js';
@@ -67,7 +68,7 @@ function sampleReader(document: unknown, file: string, batch: Batch, context: Re
   const { model, task } = header.eval;
   const rows = new RecordPicker(resultsTable(context), TASK_FIELDS);
   const cells = new Cells(context.mapping);
-  const grader = new RowGrader(batch, { file, unit: 'record', linesBefore: 0 }, context);
+  const grader = new RowGrader(batch, originIn(file, 'record'), context);
   let samples = 0;
 
   return {

@@ -1,18 +1,9 @@
 import { InputError } from '../problem.js';
 import { isObject, scalarText } from '../validation.js';
-import { listed, plainName, quote } from '../words.js';
-import { isShowable } from './labels.js';
-import { blankRow, fillIn, SPARSE_FIELDS, type Field, type Row, type TableMapping } from './mapping.js';
-
-/** Each entry lists fields of which one must be there. */
-export type Needs = readonly (readonly Field[])[];
+import { plainName } from '../words.js';
+import { blankRow, fillIn, type Field, type Row, type TableMapping } from './mapping.js';
 
 const MOST_REMEMBERED_NAMES = 10_000;
-const LIKELY_COLUMNS: Partial<Record<Field, RegExp>> = {
-  id: /(^|-)(id|idx|name)$/,
-  truth: /truth|true|gold|expected|target|real|actual|^label$|^is-vuln/,
-  verdict: /verdict|pred|identified|flagged|result|^vuln/,
-};
 
 /** A header may be commented out, as OWASP Benchmark's is. */
 export function columnName(name: string): string {
@@ -57,39 +48,6 @@ export class Picker {
     return path
       .split('.')
       .reduce((inner, name) => (inner === null ? null : this.member(inner, name)), record);
-  }
-
-  /** The needs that neither `found` fields nor constants meet. */
-  unmet(needs: Needs, found: (field: Field) => boolean): Needs {
-    return needs.filter(
-      (choices) => !choices.some((field) => found(field) || this.mapping.constants?.[field]),
-    );
-  }
-
-  /** A mapped name that no row has is a typo, and would quietly change the score. Returns notices for those that may not be. */
-  checkMappedNames(columns: readonly string[], isHeader: boolean): string[] {
-    const sparse: readonly Field[] = isHeader ? [] : SPARSE_FIELDS;
-    return (this.mapped ?? [])
-      .filter(([field]) => !this.seen.has(field))
-      .map(([field, path]) => {
-        const lost = `The mapping takes \`${field}\` from ${quote(path)}, which no row has.`;
-        if (sparse.includes(field)) return lost;
-        throw new InputError(`${lost} ${found(columns)}`);
-      });
-  }
-
-  missingColumns(unmet: Needs, columns: readonly string[], isTruth: boolean): InputError {
-    const named = unmet.map(([field]) => quote(this.mapping.fields?.[field] ?? field));
-    const names = columns.filter(isShowable).map((name) => name.replace(/^\s*#/, '').trim());
-    const guess = (field: Field): string =>
-      names.find((name) => LIKELY_COLUMNS[field]?.test(plainName(name))) ?? 'COLUMN';
-    // A harness log brings its own answers, so its mapping names only the task's fields.
-    const wanted = (['id', 'truth', 'verdict'] as const).filter((field) => this.plainFields.includes(field));
-    const entries = `fields: { ${wanted.map((field) => `${field}: ${guess(field)}`).join(', ')} }`;
-    const advice = this.mapped
-      ? 'Correct the mapping.'
-      : `Set \`mapping\` to a file that names them, such as ${quote(isTruth ? `truth: { ${entries} }` : entries)}.`;
-    return new InputError(`There is no ${listed(named, 5, 'or')} field. ${found(columns)} ${advice}`);
   }
 
   private plain(name: string): string {
@@ -146,11 +104,4 @@ export class Picker {
     }
     return row;
   }
-}
-
-function found(columns: readonly string[]): string {
-  const names = columns
-    .map((name) => name.trim())
-    .filter((name) => isShowable(name) && /^[\p{L}\p{N}#_ ./-]+$/u.test(name));
-  return names.length === 0 ? 'No names were found.' : `Found: ${listed(names.map(quote), 30)}.`;
 }

@@ -1,7 +1,8 @@
 import { problemOf, type Problem } from '../problem.js';
-import type { Batch, Origin } from './batch.js';
+import type { Batch } from './batch.js';
 import { readingError } from './bytes.js';
 import { forEachJsonLine, type ByteRange } from './json.js';
+import type { Origin } from './readings.js';
 import { readSeclensRecord } from './seclens.js';
 
 /** A part of a SecLens file that one thread reads. */
@@ -25,12 +26,7 @@ export function* claimPieces({ pieces, next }: Workload): Generator<number> {
   for (let index; (index = Atomics.add(next, 0, 1)) < pieces.length;) yield index;
 }
 
-export async function readPiece(
-  piece: Piece,
-
-  batch: Batch,
-  origin: Origin,
-): Promise<PieceEnd> {
+export async function readPiece(piece: Piece, batch: Batch, origin: Origin): Promise<PieceEnd> {
   try {
     return {
       lines: await forEachJsonLine(piece.file, piece, (record, line) =>

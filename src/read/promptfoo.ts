@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
+import { sha256 } from '../digest.js';
 import { checked } from '../validation.js';
 import { byText } from '../words.js';
 import type { Batch } from './batch.js';
@@ -42,7 +42,7 @@ const rowSchema = z.compile(
 type PromptfooRow = z.output<typeof rowSchema>;
 
 function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return sha256(text).slice(0, 16);
 }
 
 /** A provider's id may be a URL or a command line, and either may hold a key. */
@@ -63,6 +63,17 @@ interface Column {
   label: string;
   isNamed: boolean;
   position: number;
+}
+
+/** A prompt keeps its number from file to file and shares it with no other, or two prompts would merge into one run. */
+function promptNumber({ model, label }: Column, place: number, { promptNumbers }: ReadContext): number {
+  const numbers = promptNumbers.get(model) ?? new Map<string, number>();
+  promptNumbers.set(model, numbers);
+  const taken = new Set(numbers.values());
+  let free = place;
+  while (taken.has(free)) free++;
+  if (!numbers.has(label)) numbers.set(label, free);
+  return numbers.get(label)!;
 }
 
 /** promptfoo's columns, one for each provider and prompt. Rows come in any order, so they are named at the end. */
@@ -87,18 +98,20 @@ class Columns {
     return this.byKey.get(key)!.placeholder;
   }
 
-  name({ drafts }: Batch): void {
+  name({ drafts }: Batch, context: ReadContext): void {
     const columns = [...this.byKey.values()].sort((a, b) => a.position - b.position);
     const labels = [...new Set(columns.map(({ label }) => label))];
-    for (const { identity } of drafts) {
-      const column = columns.find(({ placeholder }) => placeholder === identity.prompt);
-      if (!column) continue;
-      identity.prompt = column.isNamed ? column.label : `prompt ${labels.indexOf(column.label) + 1}`;
+    for (const column of columns) {
+      const place = labels.indexOf(column.label) + 1;
+      const name = column.isNamed ? column.label : `prompt ${promptNumber(column, place, context)}`;
       // One provider listed twice, as with two temperatures.
       const earlier = columns
         .filter(({ model, label }) => model === column.model && label === column.label)
         .indexOf(column);
-      if (earlier > 0) identity.model += ` (${earlier + 1})`;
+      for (const { identity } of drafts.filter((draft) => draft.identity.prompt === column.placeholder)) {
+        identity.prompt = name;
+        if (earlier > 0) identity.model += ` (${earlier + 1})`;
+      }
     }
   }
 }
@@ -132,5 +145,5 @@ export async function readPromptfoo(source: Source, batch: Batch, context: ReadC
   });
   rows.finish();
 
-  columns.name(batch);
+  columns.name(batch, context);
 }

@@ -1,21 +1,18 @@
-import { InputError } from '../problem.js';
+import type { InputError } from '../problem.js';
 import type { Cells } from './cells.js';
-import { FIELDS, TASK_FIELDS, type Field, type Row, type TableMapping } from './mapping.js';
-import { Picker, type Needs } from './picker.js';
-
-export interface Table {
-  mapping: TableMapping;
-  needs: Needs;
-  isTruth: boolean;
-  notices?: string[];
-}
+import type { Field, Row } from './mapping.js';
+import {
+  checkMappedNames,
+  missingColumns,
+  noRows,
+  plainFieldsOf,
+  unmetNeeds,
+  type Needs,
+  type Table,
+} from './needs.js';
+import { Picker } from './picker.js';
 
 export type RowHandler = (row: Row, cells: Cells, line: number) => void;
-
-export function noRows({ mapping }: Table): InputError {
-  const filter = mapping.where ? " that the mapping's `where` keeps" : '';
-  return new InputError(`The file has no rows${filter}. Check that the benchmark ran to its end.`);
-}
 
 /** Checks what only the whole file can show: that rows exist, and that some row had each needed field. */
 export class RecordPicker {
@@ -25,7 +22,7 @@ export class RecordPicker {
 
   constructor(
     private readonly table: Table,
-    plainFields: readonly Field[] = table.isTruth ? TASK_FIELDS : FIELDS,
+    private readonly plainFields: readonly Field[] = plainFieldsOf(table),
   ) {
     this.picker = new Picker(table.mapping, plainFields);
   }
@@ -36,7 +33,7 @@ export class RecordPicker {
     if (this.kept++ === 0) {
       this.columns = Object.keys(record as object);
       // A row with no verdict is merely unanswered, so that need is settled at the end.
-      const unmet = this.picker.unmet(this.table.needs, (field) => row[field] !== undefined);
+      const unmet = unmetNeeds(this.table, (field) => row[field] !== undefined);
       if (unmet.some(([field]) => field !== 'verdict')) throw this.missing(unmet);
     }
     return row;
@@ -44,16 +41,16 @@ export class RecordPicker {
 
   finish(): void {
     if (this.columns === undefined) throw noRows(this.table);
-    const notices = this.picker.checkMappedNames(this.columns, false);
+    const notices = checkMappedNames(this.table, this.picker.seen, this.columns, false);
     this.table.notices?.push(...notices);
   }
 
   checkNeeds(): void {
-    const unmet = this.picker.unmet(this.table.needs, (field) => this.picker.seen.has(field));
+    const unmet = unmetNeeds(this.table, (field) => this.picker.seen.has(field));
     if (unmet.length > 0) throw this.missing(unmet);
   }
 
   private missing(unmet: Needs): InputError {
-    return this.picker.missingColumns(unmet, this.columns ?? [], this.table.isTruth);
+    return missingColumns(this.table, unmet, this.columns ?? [], this.plainFields);
   }
 }

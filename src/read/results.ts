@@ -7,7 +7,6 @@ import { isGzip, readingError } from './bytes.js';
 import type { ReadContext } from './context.js';
 import type { FoundFile } from './find-files.js';
 import { holdsSeclensLines, readFile } from './formats.js';
-import { keepNurserySmall } from './heap.js';
 import type { Mapping } from './mapping.js';
 import type { Repeats } from './repeats.js';
 
@@ -65,12 +64,12 @@ export async function readResults(files: readonly FoundFile[], options: ReadOpti
     notices: results.notices,
     scans: [],
     unnamedRows: 0,
+    promptNumbers: new Map(),
   };
   try {
     const truthTable = options.truth === undefined ? undefined : await import('./truth.js');
     context.truth = await truthTable?.readTruth(options.truth!, mapping.truth ?? {}, pool);
 
-    if (isLarge(files)) keepNurserySmall();
     const batches: Batch[] = [];
     const alreadyRead = await readLargeSeclens(files, context, options.threadEntry);
     for (const { path } of files) {

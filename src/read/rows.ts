@@ -2,13 +2,14 @@ import { InputError } from '../problem.js';
 import { LAYERS, type Capability, type Layer, type RunIdentity } from '../task.js';
 import { plainName, quote } from '../words.js';
 import { readAnswer } from './answer-text.js';
-import type { Batch, Origin, RunDraft } from './batch.js';
+import type { Batch, RunDraft } from './batch.js';
 import { textIn, valueIn, type Cells } from './cells.js';
 import type { ReadContext } from './context.js';
 import { describeTask, gradeTask, type Task } from './grading.js';
 import { shownValue } from './labels.js';
 import { fillIn, type Row } from './mapping.js';
-import type { Table } from './record-picker.js';
+import type { Table } from './needs.js';
+import type { Origin } from './readings.js';
 import { originOf, type Source } from './source.js';
 import { forEachRow } from './table.js';
 

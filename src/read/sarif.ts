@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
+import { groupBy, sumOf } from '../collections.js';
 import { InputError } from '../problem.js';
 import { checked } from '../validation.js';
-import type { Finding, Scan } from './findings.js';
+import { overlap, type Finding, type Scan } from './findings.js';
 import { cweInRuleId, parseCwes } from './labels.js';
 
 const text = z.nullish(z.string());
@@ -104,29 +105,27 @@ function findingsOf({ tool, artifacts, results }: Run): Finding[] {
   });
 }
 
-/** One scan for each tool in the log. */
-export function readSarif(log: unknown, file: string): Scan[] {
-  const scans = new Map<string, Scan>();
-  for (const scanned of checked(logSchema, log, { advice: 'Check that this is SARIF 2.1.0.' }).runs) {
-    if (
-      !scanned.results ||
-      scanned.invocations?.some(({ executionSuccessful }) => executionSuccessful === false)
-    ) {
-      throw new InputError(
-        'The scanner reports that it did not run to its end, so its silence means nothing. Run it again.',
-      );
-    }
-    const tool = scanned.tool.driver.name;
-    const notes = (scanned.invocations ?? []).flatMap((invocation) =>
-      [invocation.toolExecutionNotifications ?? [], invocation.toolConfigurationNotifications ?? []].flat(),
+function scanOf(scanned: Run, file: string): Scan {
+  const { tool, results, invocations } = scanned;
+  if (!results || invocations?.some(({ executionSuccessful }) => executionSuccessful === false)) {
+    throw new InputError(
+      'The scanner reports that it did not run to its end, so its silence means nothing. Run it again.',
     );
-    const { findings = [], errors = 0 } = scans.get(tool) ?? {};
-    scans.set(tool, {
-      file,
-      tool,
-      findings: [...findings, ...findingsOf(scanned)],
-      errors: errors + notes.filter(({ level }) => level === 'error').length,
-    });
   }
-  return [...scans.values()];
+  const notes = (invocations ?? []).flatMap((invocation) =>
+    [invocation.toolExecutionNotifications ?? [], invocation.toolConfigurationNotifications ?? []].flat(),
+  );
+  const errors = notes.filter(({ level }) => level === 'error').length;
+  return { file, tool: tool.driver.name, findings: findingsOf(scanned), errors };
+}
+
+/** A tool's runs in one log are parts of one scan, unless they report the same finding and so are reruns. */
+export function readSarif(log: unknown, file: string): Scan[] {
+  const { runs } = checked(logSchema, log, { advice: 'Check that this is SARIF 2.1.0.' });
+  const scans = runs.map((scanned) => scanOf(scanned, file));
+  return [...groupBy(scans, ({ tool }) => tool)].flatMap(([tool, own]) => {
+    if (overlap(own)) return own;
+    const errors = sumOf(own, (scan) => scan.errors);
+    return { file, tool, findings: own.flatMap(({ findings }) => findings), errors };
+  });
 }

@@ -8,43 +8,11 @@ import type { ReadContext } from './context.js';
 import { matchFindings, type Finding, type Matches, type Scan } from './findings.js';
 import { describeTask, plainPath, type Task } from './grading.js';
 import type { Row } from './mapping.js';
+import { originIn } from './readings.js';
 import { RowGrader } from './rows.js';
+import { scannersIn, type Scanner } from './scanners.js';
 
 const DEFAULT_WINDOW = 10;
-
-function findingKey({ rule, path, lines }: Finding): string {
-  return `${rule}\0${path}\0${lines?.start}`;
-}
-
-function overlap(
-  scans: readonly Scan[],
-  keyOf: (finding: Finding) => string = findingKey,
-): [Scan, Scan] | undefined {
-  const reportedBy = new Map<string, Scan>();
-  for (const scan of scans.length > 1 ? scans : []) {
-    for (const finding of scan.findings) {
-      const earlier = reportedBy.get(keyOf(finding)) ?? scan;
-      if (earlier !== scan) return [earlier, scan];
-      reportedBy.set(keyOf(finding), scan);
-    }
-  }
-  return undefined;
-}
-
-/** One tool's files are shards of one scan, or with `repeats` one scan each. Pooled reruns would inflate recall. */
-function attemptsOf(name: string, scans: Scan[], { repeats }: ReadContext): Finding[][] {
-  const clash = overlap(scans);
-  if (repeats === 'counted' ? clash : repeats > 1) {
-    if (repeats === 'counted' || scans.length === repeats) return scans.map(({ findings }) => findings);
-    throw new InputError(
-      `\`repeats\` is ${repeats}, and ${quote(name)} has ${counted(scans.length, 'file')}. Give one file for each repeat.`,
-    );
-  }
-  if (!clash) return [scans.flatMap(({ findings }) => findings)];
-  throw new InputError(
-    `${quote(clash[0].file)} and ${quote(clash[1].file)} report the same finding. If they are reruns, set \`repeats\`; otherwise name only one.`,
-  );
-}
 
 function answerTo(task: Task, finding: Finding | undefined): Row {
   if (!finding) return { verdict: false, cwe: null };
@@ -71,19 +39,20 @@ function unlistedFindings({ unmatched }: Matches): Map<string, Finding> {
   );
 }
 
-function gradeScanner(model: string, scans: Scan[], tasks: readonly Task[], context: ReadContext): Batch {
+function gradeScanner(scanner: Scanner, tasks: readonly Task[], context: ReadContext): Batch {
   const { mapping, pool, notices } = context;
+  const model = scanner.name;
   const rule = {
     window: mapping.findings?.window ?? DEFAULT_WINDOW,
     anyCwe: mapping.findings?.['any-cwe'] ?? false,
   };
-  const attempts = attemptsOf(model, scans, context).map((findings) => matchFindings(tasks, findings, rule));
+  const attempts = scanner.attempts.map((findings) => matchFindings(tasks, findings, rule));
   const hasLines = tasks.some(({ lines }) => lines !== null);
   const unlisted = attempts.map((matches) =>
     hasLines ? unlistedFindings(matches) : new Map<string, Finding>(),
   );
   const batch = new Batch(pool);
-  const grader = new RowGrader(batch, { file: scans[0].file, unit: 'record', linesBefore: 0 }, context);
+  const grader = new RowGrader(batch, originIn(scanner.file, 'record'), context);
   const cells = new Cells({});
   // A finding takes the language of the tasks in files like its own, or it would form an "unknown" language of errors.
   const languages = new Map(tasks.map(({ file, labels }) => [extname(file ?? ''), labels.language]));
@@ -147,19 +116,6 @@ function checkScan({ file, findings, errors }: Scan, notices: string[]): void {
   }
 }
 
-/** Files that name no tool are one scanner's, unless they cover the same code and agree on no finding. */
-function namer(scans: readonly Scan[], { mapping, repeats }: ReadContext): (scan: Scan) => string {
-  const unnamed = scans.filter(({ tool }) => tool === null);
-  const areRivals =
-    (repeats === 1 || repeats === 'counted') && overlap(unnamed, ({ path }) => path) && !overlap(unnamed);
-  const paths = unnamed.map(({ file }) => plainPath(file).split('/'));
-  const sharedFolders = paths.at(0)?.findIndex((part, at) => paths.some((other) => other[at] !== part));
-  return ({ tool, file }) =>
-    mapping.constants?.model ??
-    tool ??
-    (areRivals ? plainPath(file).split('/').slice(sharedFolders).join('/') : 'scanner');
-}
-
 /** Grades the findings that the readers gathered against the truth, one run for each scanner. */
 export function gradeScans(context: ReadContext): Batch[] {
   const { scans, truth, notices } = context;
@@ -170,7 +126,5 @@ export function gradeScans(context: ReadContext): Batch[] {
     );
   }
   for (const scan of scans) checkScan(scan, notices);
-  return Array.from(groupBy(scans, namer(scans, context)), ([name, own]) =>
-    gradeScanner(name, own, [...truth.tasks.values()], context),
-  );
+  return scannersIn(context).map((scanner) => gradeScanner(scanner, [...truth.tasks.values()], context));
 }

@@ -3,6 +3,7 @@ import { InputError } from '../problem.js';
 import {
   CAPABILITIES,
   LAYERS,
+  MEASURES,
   PARSE_STATUSES,
   SEVERITIES,
   TASK_KINDS,
@@ -11,9 +12,10 @@ import {
   type TrendPoint,
 } from '../task.js';
 import { checked } from '../validation.js';
-import type { Batch, Origin } from './batch.js';
-import { fromColumns, MEASURES, toColumns, type Columns } from './columns.js';
+import type { Batch } from './batch.js';
+import { fromColumns, toColumns, type Columns } from './columns.js';
 import { measure } from './labels.js';
+import { originIn } from './readings.js';
 import { SCORECARD_FORMAT } from './shapes.js';
 
 const VERSION = 1;
@@ -93,7 +95,7 @@ function isWhole(results: Columns): boolean {
   );
 }
 
-export function readScorecard(document: Record<string, unknown>, batch: Batch, origin: Origin): void {
+export function readScorecard(document: Record<string, unknown>, file: string, batch: Batch): void {
   if (typeof document.version === 'number' && document.version > VERSION) {
     throw new InputError('A later release of seclens-gate wrote this scorecard. Upgrade to read it.');
   }
@@ -103,7 +105,7 @@ export function readScorecard(document: Record<string, unknown>, batch: Batch, o
     const draft = batch.run({ model, prompt, mode, layer }, run.locationThreshold);
     draft.trend = run.trend;
     for (const capability of run.capabilities) draft.capabilities.add(capability);
-    fromColumns(run.results, batch.pool, origin).forEach((reading, at) => {
+    fromColumns(run.results, batch.pool, originIn(file, 'record')).forEach((reading, at) => {
       if (run.repeats > 1) reading.repeat = String(at % run.repeats);
       batch.add(draft, reading);
     });
@@ -114,7 +116,7 @@ function inIdOrder({ taskIndex, results, repeats }: Run): TaskResult[] {
   const ordered: TaskResult[] = [];
   for (const id of [...taskIndex.keys()].sort()) {
     const start = taskIndex.get(id)! * repeats;
-    for (let at = start; at < start + repeats; at++) ordered.push(results[at]);
+    for (let at = start; at < start + repeats; at++) ordered.push(results.at(at));
   }
   return ordered;
 }

@@ -2,8 +2,9 @@ import * as z from 'zod/mini';
 import { InputError } from '../problem.js';
 import { LAYERS, PARSE_STATUSES, type Capability, type Labels, type TaskKind } from '../task.js';
 import { checked } from '../validation.js';
-import { ERRORED, type Batch, type Origin, type Pool, type RunDraft } from './batch.js';
+import { ERRORED, type Batch, type Pool, type RunDraft } from './batch.js';
 import { measure, nameOrNull, parseSeverity } from './labels.js';
+import type { Origin } from './readings.js';
 
 const KINDS = {
   true_positive: 'vulnerable',
@@ -156,7 +157,7 @@ export function readSeclensRecord(given: unknown, line: number, batch: Batch, or
     relevantToolCalls: 0,
     turns: metrics?.turns ?? 0,
     repeat: null,
-    time: Math.floor((Date.parse(record.run_metadata.timestamp ?? '') || 0) / 1000),
+    time: Date.parse(record.run_metadata.timestamp ?? '') || 0,
     origin,
     line,
   });

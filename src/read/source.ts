@@ -1,11 +1,11 @@
 import { InputError } from '../problem.js';
 import { isObject } from '../validation.js';
 import { listed, quote } from '../words.js';
-import type { Origin } from './batch.js';
 import { forEachJsonLine, WHOLE_FILE, type RecordHandler } from './json.js';
 import { isShowable } from './labels.js';
 import type { TableMapping } from './mapping.js';
 import { Picker } from './picker.js';
+import { originIn, type Origin } from './readings.js';
 
 /** A file of records: streamed, or a list from a document that is already parsed. */
 export type Source = { file: string } & (
@@ -13,7 +13,7 @@ export type Source = { file: string } & (
 );
 
 export function originOf({ file, container }: Source): Origin {
-  return { file, unit: container === 'document' ? 'record' : 'line', linesBefore: 0 };
+  return originIn(file, container === 'document' ? 'record' : 'line');
 }
 
 export function forEachOf(records: readonly unknown[], handle: RecordHandler): void {

@@ -1,6 +1,7 @@
 import { Cells } from './cells.js';
 import type { RecordHandler } from './json.js';
-import { RecordPicker, type RowHandler, type Table } from './record-picker.js';
+import type { Table } from './needs.js';
+import { RecordPicker, type RowHandler } from './record-picker.js';
 import { forEachRecord, type Source } from './source.js';
 
 /** Hands over each row of a CSV, TSV, JSON Lines or JSON file under the plain names. */
@@ -10,7 +11,7 @@ export async function forEachRow(source: Source, table: Table, handle: RowHandle
     return;
   }
   const rows = new RecordPicker(table);
-  const cells = new Cells(table.mapping);
+  const cells = new Cells(table.mapping, { isTruth: table.isTruth });
   const take: RecordHandler = (record, line) => {
     const row = rows.pick(record);
     if (row) handle(row, cells, line);

@@ -1,4 +1,3 @@
-import { groupBy } from '../collections.js';
 import { InputError } from '../problem.js';
 import { holdToLimit } from '../limits.js';
 import { quote } from '../words.js';
@@ -11,7 +10,8 @@ import { describeTask, gradeTask, type Task } from './grading.js';
 import { parseDocument } from './json.js';
 import { parseCwes } from './labels.js';
 import type { TableMapping } from './mapping.js';
-import { countedRepeats, repeatNumbers } from './repeats.js';
+import { originIn } from './readings.js';
+import { countRepeats, repeatNumbers, TaskRows } from './repeats.js';
 import { recordsIn, type Source } from './source.js';
 import { forEachRow } from './table.js';
 
@@ -60,14 +60,13 @@ export function addUnanswered(
   { file, tasks }: Truth,
   { mapping, repeats, pool }: ReadContext,
 ): void {
-  const answered = groupBy(draft.readings, ({ id }) => id);
+  const answered = new TaskRows(draft.readings);
   const numbers = repeatNumbers(draft.readings);
-  const copies =
-    numbers.length > 1 ? numbers.length : repeats === 'counted' ? countedRepeats(answered.values()) : repeats;
-  const origin = { file, unit: 'record', linesBefore: 0 } as const;
+  const copies = countRepeats(answered, numbers, repeats);
+  const origin = originIn(file, 'record');
   const cells = new Cells({});
   [...tasks.values()].forEach((task, at) => {
-    for (let copy = 0; copy < copies && !answered.has(task.id); copy++) {
+    for (let copy = 0; copy < copies && !answered.taskIndex.has(task.id); copy++) {
       const row = { ...mapping.constants, error: true, repeat: numbers.at(copy) };
       draft.readings.push(
         gradeTask(describeTask(task.id, row, cells, pool, task), { row, origin, line: at + 1 }, cells, pool),

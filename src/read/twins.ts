@@ -1,29 +1,31 @@
 import { addTo } from '../collections.js';
-import type { Run, TaskResult } from '../task.js';
+import type { Labels, Run } from '../task.js';
 import type { Pool } from './batch.js';
-import type { Settled } from './repeats.js';
+import type { Settled } from './settle.js';
 
 /** `pair` may name the twin, from one side or both, or be a key that the twins share. */
 export function findTwins({ results, repeats, taskIndex }: Settled): Pick<Run, 'units' | 'orphans'> {
   const units: string[] = [];
   const keyed = new Map<string, number[]>();
-  const named = (id: string): TaskResult | undefined => {
+  const { ids, pairs } = results;
+  /** Undefined when there is no such task. */
+  const pairOf = (id: string): string | null | undefined => {
     const task = taskIndex.get(id);
-    return task === undefined ? undefined : results[task * repeats];
+    return task === undefined ? undefined : pairs[task * repeats];
   };
 
   for (let task = 0; task < taskIndex.size; task++) {
-    const { id, pair } = results[task * repeats];
-    units.push(pair ?? id);
-    if (pair === null || named(pair)?.pair === null) continue;
+    const pair = pairs[task * repeats];
+    units.push(pair ?? ids[task * repeats]);
+    if (pair === null || pairOf(pair) === null) continue;
     addTo(keyed, pair, task);
   }
 
   const orphans: string[] = [];
   for (const [pair, tasks] of keyed) {
     if (tasks.length > 1) continue;
-    const { id } = results[tasks[0] * repeats];
-    if (pair !== id && named(pair)?.pair === id) units[tasks[0]] = id < pair ? id : pair;
+    const id = ids[tasks[0] * repeats];
+    if (pair !== id && pairOf(pair) === id) units[tasks[0]] = id < pair ? id : pair;
     else orphans.push(id);
   }
   return { units, orphans };
@@ -31,17 +33,17 @@ export function findTwins({ results, repeats, taskIndex }: Settled): Pick<Run, '
 
 /** A safe task with no category takes its vulnerable twin's. */
 export function inheritCategories({ results, repeats }: Settled, units: readonly string[], pool: Pool): void {
-  const lacks = ({ labels }: TaskResult): boolean => labels.category === null && labels.kind !== 'vulnerable';
-  if (!results.some(lacks)) return;
+  const lacks = ({ category, kind }: Labels): boolean => category === null && kind !== 'vulnerable';
+  if (!results.labels.some(lacks)) return;
   const categories = new Map<string, string>();
   units.forEach((unit, task) => {
-    const { kind, category } = results[task * repeats].labels;
+    const { kind, category } = results.labels[task * repeats];
     if (kind !== 'vulnerable' || category === null) return;
     const other = categories.get(unit) ?? category;
     categories.set(unit, other < category ? other : category);
   });
-  results.forEach((result, at) => {
-    const category = lacks(result) ? categories.get(units[Math.floor(at / repeats)]) : undefined;
-    if (category !== undefined) result.labels = pool.labels({ ...result.labels, category });
+  results.labels.forEach((labels, at) => {
+    const category = lacks(labels) ? categories.get(units[Math.floor(at / repeats)]) : undefined;
+    if (category !== undefined) results.labels[at] = pool.labels({ ...labels, category });
   });
 }

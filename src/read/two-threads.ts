@@ -2,14 +2,13 @@ import { on } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { placed, problemOf, type Problem } from '../problem.js';
-import { Batch, type Origin, type Pool } from './batch.js';
+import { Batch, type Pool } from './batch.js';
 import { isGzip } from './bytes.js';
-import { fromColumns } from './columns.js';
 import type { FoundFile } from './find-files.js';
-import { keepNurserySmall } from './heap.js';
 import type { PieceMessage } from './helper-thread.js';
 import { WHOLE_FILE } from './json.js';
 import { claimPieces, readPiece, type Piece, type PieceEnd, type Workload } from './pieces.js';
+import { originIn, Readings, type Origin } from './readings.js';
 
 const PIECE_SIZE = 6 << 20;
 
@@ -19,16 +18,19 @@ function piecesOf({ path: file, size }: FoundFile): Piece[] {
   return starts.map((start) => ({ file, start, end: start + PIECE_SIZE }));
 }
 
-function receive({ runs, lines, problem }: PieceMessage, batch: Batch, origin: Origin): PieceEnd {
+function receive({ drafts, lines, problem }: PieceMessage, batch: Batch, origin: Origin): PieceEnd {
   try {
-    for (const run of runs) {
+    for (const run of drafts) {
       const draft = batch.run(run.identity, run.locationThreshold);
       for (const capability of run.capabilities) draft.capabilities.add(capability);
-      fromColumns(run.columns, batch.pool, origin).forEach((reading, at) => {
-        reading.time = run.times[at];
-        reading.line = run.lines[at];
+      const readings = Object.assign(new Readings(), run.readings);
+      for (let row = 0; row < readings.length; row++) {
+        const reading = readings.at(row);
+        reading.labels = batch.pool.labels(reading.labels);
+        reading.outcome = batch.pool.outcome(reading.outcome);
+        reading.origin = origin;
         batch.add(draft, reading);
-      });
+      }
     }
     return { lines, problem };
   } catch (error) {
@@ -45,15 +47,12 @@ export async function readOnTwoThreads(
   const pieces = files.flatMap(piecesOf);
   const workload: Workload = { pieces, next: new Int32Array(new SharedArrayBuffer(4)) };
   const batches = new Map(files.map(({ path }) => [path, new Batch(pool)]));
-  const origins = pieces.map(({ file }): Origin => ({ file, unit: 'line', linesBefore: 0 }));
+  const origins = pieces.map(({ file }) => originIn(file, 'line'));
   const ends: PieceEnd[] = [];
   const helper = new Worker(entry, {
     workerData: workload,
     resourceLimits: { maxYoungGenerationSizeMb: 12 },
   });
-
-  // Starting a thread resets V8's setting.
-  helper.once('online', keepNurserySmall);
 
   const settle = (index: number, end: PieceEnd): void => {
     ends[index] = end;

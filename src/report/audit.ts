@@ -1,11 +1,6 @@
-import { defaultOf, optionsOn, type Options } from '../config/options.js';
+import { defaultOf, isAuto, optionsOn, type Options } from '../config/options.js';
 import type { Settings } from '../config/settings.js';
 import type { Report } from './schema.js';
-
-/** The crypto module is slow to load, and most checks hash nothing. */
-export function sha256(content: Uint8Array | string): string {
-  return process.getBuiltinModule('node:crypto').createHash('sha256').update(content).digest('hex');
-}
 
 function shellWord(text: string): string {
   return /^[\w%./:=@+-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
@@ -15,7 +10,7 @@ function shellWord(text: string): string {
 export function localCommand(inputs: Options, hasAutoBaseline: boolean): string {
   const given: Options = {
     ...inputs,
-    baseline: inputs.baseline?.[0] === 'auto' ? undefined : inputs.baseline,
+    baseline: isAuto(inputs.baseline) ? undefined : inputs.baseline,
   };
   if (hasAutoBaseline) given.baseline = ['baseline/scorecard.json'];
   const flags = optionsOn('command')

@@ -1,10 +1,11 @@
 import packageJson from '../../package.json' with { type: 'json' };
 import type { Options } from '../config/options.js';
 import type { Settings } from '../config/settings.js';
+import { sha256 } from '../digest.js';
 import type { JudgedRun } from '../gate/judge.js';
 import { verdictOf } from '../gate/rule.js';
 import type { Problem } from '../problem.js';
-import { localCommand, optionsInForce, sha256 } from './audit.js';
+import { localCommand, optionsInForce } from './audit.js';
 import { compareRuns } from './comparison.js';
 import { headlineOf } from './headline.js';
 import { runReport } from './run-report.js';

@@ -84,9 +84,7 @@ function layerPairs(reports: readonly RunReport[]): Comparison['layers'] {
 }
 
 function listedIds({ results, repeats }: Run): string[] {
-  return results
-    .filter(({ labels }, at) => at % repeats === 0 && labels.kind !== 'unlisted')
-    .map(({ id }) => id);
+  return results.ids.filter((_, at) => at % repeats === 0 && results.labels[at].kind !== 'unlisted');
 }
 
 function caveats(entrants: readonly Entrant[]): string[] {

@@ -15,7 +15,6 @@ export function outputPaths(out: string | undefined): string[] {
   return out === undefined ? [] : REPORT_FILES.map((name) => path.resolve(out, name));
 }
 
-/** A file that a problem names is never written over. */
 export function refuseOverwrite(out: string | undefined, inputs: readonly string[]): void {
   const file = inputs.find((input) => outputPaths(out).includes(path.resolve(input)));
   if (file !== undefined)

@@ -1,8 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { sha256 } from '../digest.js';
 import { writeScorecard } from '../read/scorecard.js';
+import { SCORECARD_FORMAT } from '../read/shapes.js';
 import type { Run } from '../task.js';
-import { sha256 } from './audit.js';
 import { badgeOf, badgeSvg } from './badge.js';
 import type { ReportFile } from './file-names.js';
 import { renderPage } from './html/page.js';
@@ -13,6 +14,13 @@ export interface Written {
   /** With the scorecard's digest. */
   report: Report;
   paths: string[];
+}
+
+/** Results can have these names too, and a mistake in the options hides that they are an input. */
+function isForeign(file: string): boolean {
+  if (!file.endsWith('.json') || !existsSync(file)) return false;
+  const content = readFileSync(file);
+  return content.length > 0 && !['"schemaVersion"', SCORECARD_FORMAT].some((mark) => content.includes(mark));
 }
 
 /** An invalid run gets no scorecard, so it can never become a baseline. `runs` are in the report's order. */
@@ -34,15 +42,16 @@ export function writeReportFiles(folder: string, given: Report, runs: readonly R
     'badge.json': `${JSON.stringify(badge)}\n`,
     'scorecard.json': scorecard,
   };
+  // A file that a problem names is an input.
+  const inputs = new Set(given.problems.flatMap(({ file }) => (file ? path.resolve(file) : [])));
+  const files = Object.entries(contents).flatMap(([name, content]) =>
+    content === undefined || inputs.has(path.resolve(folder, name))
+      ? []
+      : { file: path.join(folder, name), content },
+  );
+  const foreign = files.find(({ file }) => isForeign(file));
+  if (foreign) throw new Error(`it holds a ${path.basename(foreign.file)} that seclens-gate did not write`);
   mkdirSync(folder, { recursive: true });
-  const paths = Object.entries(contents).flatMap(([name, content]) => {
-    if (
-      content === undefined ||
-      given.problems.some(({ file }) => file && path.resolve(file) === path.resolve(folder, name))
-    )
-      return [];
-    writeFileSync(path.join(folder, name), content);
-    return [path.join(folder, name)];
-  });
-  return { report, paths };
+  for (const { file, content } of files) writeFileSync(file, content);
+  return { report, paths: files.map(({ file }) => file) };
 }

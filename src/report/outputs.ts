@@ -1,12 +1,12 @@
 import type { Report, RoleScore } from './schema.js';
 
-export interface Headlines {
+export interface WorstFigures {
   score?: RoleScore;
   criticalMissRate?: number;
 }
 
 /** The gated role's figures; the worst of each when there are several runs. */
-export function worstFigures({ runs, gatedRoles }: Report): Headlines {
+export function worstFigures({ runs, gatedRoles }: Report): WorstFigures {
   const scores = runs.flatMap((run) => run.roles[gatedRoles[0].role] ?? []);
   const rates = runs.flatMap(({ criticalMissRate }) => criticalMissRate ?? []);
   return {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
@@ -25,7 +25,10 @@ export async function readBaseline(
   const onDisk = (file: FoundFile | FetchedFile): FoundFile => {
     if (!('bytes' in file)) return file;
     folder ??= mkdtempSync(path.join(tmpdir(), 'seclens-gate-'));
-    const copy = path.join(folder, `${shownAs.size}-${path.basename(file.path)}`);
+    // The path is kept, since scanners that do not name themselves are told apart by it.
+    const original = path.resolve(file.path);
+    const copy = path.join(folder, path.relative(path.parse(original).root, original));
+    mkdirSync(path.dirname(copy), { recursive: true });
     writeFileSync(copy, file.bytes);
     shownAs.set(copy, file.path);
     return { path: copy, size: file.bytes.length };

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isAuto } from '../config/options.js';
 import type { Settings } from '../config/settings.js';
 import type { Baseline } from '../gate/against-baseline.js';
 import { acceptedBy, wayThrough } from '../gate/levels.js';
@@ -104,7 +105,7 @@ function refuseOverlap(baseline: readonly FoundFile[], { results, notices }: Bas
 }
 
 function pinnedPatterns({ options: { baseline = [] } }: Settings): string[] {
-  return baseline.length === 1 && baseline[0].toLowerCase() === 'auto' ? [] : baseline;
+  return isAuto(baseline) ? [] : baseline;
 }
 
 /** `ownSettings` are the pull request's, whose baseline must be readable too: once merged, it judges everyone. */

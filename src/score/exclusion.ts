@@ -29,6 +29,7 @@ export function exclusionsOf(tally: Tally, run: Run, definitions: Definitions): 
     [lacks('true-cwe'), ['D6', 'D8'], 'the tasks have no true CWE', lacks('cwe') ? 'true-cwe and cwe' : 'true-cwe'],
     [lacks('cwe'), ['D6', 'D8'], 'the source has no field for the predicted CWE', 'cwe'],
     [unnamed(categories), ['D9', 'D10', 'D35'], 'no category is given', 'category'],
+    [!none(Sum.Vulnerable) && unnamed(having(categories, GroupSum.Vulnerable, 1)), ['D9', 'D10', 'D35'], 'no vulnerable task has a category', 'category'],
     [having(categories, GroupSum.Vulnerable, FLOOR_GROUP_SIZE).length === 0, ['D10'], 'no category has 3 vulnerable tasks'],
     [commonToRareGap(sums, layout.categories) === undefined, ['D35'], 'no category is more common than the median'],
     [unnamed(languages), ['D11', 'D12'], 'no language is given', 'language'],

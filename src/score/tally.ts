@@ -90,9 +90,7 @@ function groupsFrom(names: (string | null)[], start: number): Map<string, Group>
 }
 
 export function layoutFor(runs: readonly Run[]): Layout {
-  const seen = new Set<Labels>();
-  for (const run of runs) for (const result of run.results) seen.add(result.labels);
-  const all = [...seen];
+  const all = [...new Set(runs.flatMap(({ results }) => [...new Set(results.labels)]))];
   const categories = groupsFrom(
     all.map(({ category }) => category),
     Sum.Groups,
@@ -184,7 +182,7 @@ export function addTask({ sums, layout }: Tally, run: Run, task: number, labels:
   const vulnerable = labels.kind === 'vulnerable';
   const groups = layout.groupsOf.get(labels)!;
   for (let at = task * run.repeats; at < (task + 1) * run.repeats; at++) {
-    const result = run.results[at];
+    const result = run.results.at(at);
     // An unlisted finding exists only in the repeats that reported it.
     if (labels.kind === 'unlisted' && result.outcome.verdict !== true) continue;
     if (vulnerable) addVulnerable(sums, labels, result);

@@ -1,5 +1,5 @@
 import { layoutFor } from '../score/tally.js';
-import { firstResult, flaggedShare, groupKey, type Labels, type Run } from '../task.js';
+import { flaggedShare, groupKey, idOf, labelsOf, type Labels, type Run } from '../task.js';
 import { rowsFor, UnitTallies } from './units.js';
 
 /** A task that was not always answered alike. */
@@ -39,7 +39,7 @@ export function pairRuns(before: Run, after: Run): Pairing {
   for (const [id, task] of before.taskIndex) {
     const counterpart = after.taskIndex.get(id);
     if (counterpart !== undefined) counterparts[counterpart] = task;
-    else if (firstResult(before, task).labels.kind === 'unlisted') onlyBefore.push(task);
+    else if (labelsOf(before, task).kind === 'unlisted') onlyBefore.push(task);
     else gone.push(id);
   }
 
@@ -63,14 +63,15 @@ export function pairRuns(before: Run, after: Run): Pairing {
   };
 
   counterparts.forEach((earlier, task) => {
-    const { id, labels } = firstResult(after, task);
+    const id = idOf(after, task);
+    const labels = labelsOf(after, task);
     if (earlier < 0 && labels.kind !== 'unlisted') {
       pairing.added++;
       return;
     }
     const row = rows.of(after.units[task]);
     if (earlier >= 0) {
-      const old = firstResult(before, earlier).labels;
+      const old = labelsOf(before, earlier);
       if (!sameLabels(old, labels)) pairing.relabelled.push({ id, before: old, after: labels });
       if ((old.kind === 'vulnerable') !== (labels.kind === 'vulnerable')) return;
       pairing.before.add(row, earlier, labels);
@@ -81,9 +82,9 @@ export function pairRuns(before: Run, after: Run): Pairing {
   });
 
   for (const task of onlyBefore) {
-    const { id, labels } = firstResult(before, task);
+    const labels = labelsOf(before, task);
     pairing.before.add(rows.of(before.units[task]), task, labels);
-    noteFlip(id, labels, flaggedShare(before, task), 0);
+    noteFlip(idOf(before, task), labels, flaggedShare(before, task), 0);
   }
   return pairing;
 }

@@ -1,5 +1,5 @@
-import { addTask, type Layout, type Tally } from '../score/tally.js';
-import type { Labels, Run } from '../task.js';
+import { addTask, layoutFor, type Layout, type Tally } from '../score/tally.js';
+import { labelsOf, type Labels, type Run } from '../task.js';
 import { hashText } from './random.js';
 
 const MOST_UNITS = 2048;
@@ -25,6 +25,7 @@ export function rowsFor(units: Iterable<string>): Rows {
 /** One tally for each row of units, summed over a run's repeats. */
 export class UnitTallies {
   readonly rows: Tally[];
+  private summed: Tally | undefined;
 
   constructor(
     readonly run: Run,
@@ -41,13 +42,15 @@ export class UnitTallies {
 
   add(row: number, task: number, labels: Labels): void {
     addTask(this.rows[row], this.run, task, labels);
+    this.summed = undefined;
   }
 
   /** The mean over repeats. */
   total(): Tally {
+    if (this.summed) return this.summed;
     const sums = new Float64Array(this.layout.size);
     for (const row of this.rows) for (let at = 0; at < sums.length; at++) sums[at] += row.sums[at];
-    return { sums: sums.map((sum) => sum / this.run.repeats), layout: this.layout };
+    return (this.summed = { sums: sums.map((sum) => sum / this.run.repeats), layout: this.layout });
   }
 }
 
@@ -55,9 +58,16 @@ export function unitTalliesOf(run: Run, layout: Layout): UnitTallies {
   const rows = rowsFor(run.units);
   const tallies = new UnitTallies(run, layout, rows.count);
   for (let task = 0; task < run.units.length; task++) {
-    tallies.add(rows.of(run.units[task]), task, run.results[task * run.repeats].labels);
+    tallies.add(rows.of(run.units[task]), task, labelsOf(run, task));
   }
   return tallies;
+}
+
+/** Without the rows, for a run that is not resampled. */
+export function wholeTally(run: Run): Tally {
+  const tallies = new UnitTallies(run, layoutFor([run]), 1);
+  for (let task = 0; task < run.units.length; task++) tallies.add(0, task, labelsOf(run, task));
+  return tallies.total();
 }
 
 /** The rows' mean tallies, less another run's where given, without their zeros: a pair touches few of the sums. */

@@ -1,5 +1,4 @@
-import { firstResult, flaggedShare, severityRank, type Labels, type Run } from '../../task.js';
-
+import { flaggedShare, labelsOf, severityRank, type Labels, type Run } from '../../task.js';
 import { scriptJson } from './escape.js';
 
 /** The page stays under 5 MB. */
@@ -28,11 +27,10 @@ export interface TaskData {
 
 function outcomeOf(run: Run, task: number | undefined): Code {
   if (task === undefined) return '-';
-  const { labels, outcome } = firstResult(run, task);
   const flagged = flaggedShare(run, task);
   if (flagged > 0 && flagged < 1) return 'v';
-  if (outcome.verdict === null) return 'u';
-  return labels.kind === 'vulnerable' ? (flagged ? 'd' : 'm') : flagged ? 'f' : 'c';
+  if (run.results.outcomes[task * run.repeats].verdict === null) return 'u';
+  return labelsOf(run, task).kind === 'vulnerable' ? (flagged ? 'd' : 'm') : flagged ? 'f' : 'c';
 }
 
 function shownLabels({ kind, severity, cwe, category, language }: Labels): string[] {
@@ -57,7 +55,7 @@ export function taskData(runs: readonly Run[]): TaskData {
     const earlier = runs.slice(0, position);
     for (const [id, task] of run.taskIndex) {
       if (earlier.some(({ taskIndex }) => taskIndex.has(id))) continue;
-      const { labels } = firstResult(run, task);
+      const labels = labelsOf(run, task);
       let codes = '';
       for (const other of runs) codes += outcomeOf(other, other === run ? task : other.taskIndex.get(id));
       tiers[urgency(labels, codes)].set(id, { labels, codes });

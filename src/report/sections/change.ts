@@ -1,3 +1,4 @@
+import { wholePoints } from '../../gate/regression.js';
 import { dimensionOf } from '../../score/dimensions.js';
 import { showRaw } from '../../score/scales.js';
 import { isSerious } from '../../task.js';
@@ -46,7 +47,7 @@ export function changeSummary(change: ChangeReport): Block {
 }
 
 export function changeLegend(change: ChangeReport): Block {
-  const points = counted(Math.ceil(100 * change.detectableRecallLoss), 'point');
+  const points = wholePoints(change.detectableRecallLoss);
   return text(
     `▲ ▼ more than noise · ≈ within noise. This benchmark can detect a loss of about ${points} of recall.`,
   );

@@ -1,0 +1,63 @@
+import { labelIn, type LabelTable } from './cells.js';
+
+/** The first three, two and one whole words. */
+const OPENING_WORDS = [2, 1, 0].map(
+  (more) => new RegExp(`^\\p{L}+(?:[ _-]\\p{L}+){${more}}(?![\\p{L}\\d]|[-/'_]\\p{L})`, 'u'),
+);
+/** What may follow a label. In "No input validation is done" and "Vulnerable code was not found" the word is prose. */
+const AFTER_LABEL = /^([*_"'`]* *($|[\r\n,.:;!?=()[\]\p{Pd}])| (because|since|it|this|the|there|cwe)\b)/iu;
+const PLAIN_PHRASES =
+  /^(vulnerable to(?![^.\n]*\?)|no (security )?vulnerabilit(y|ies) (were |was )?(found|detected))\b/i;
+/** The labels that reply to a question. The others, such as "vulnerable", can ask one too. */
+const REPLY = /^(yes|no|true|false|[01])$/i;
+const QUESTION = /^[*_"' ]*([:=?]|[([] *(y|yes|true) *(\/|or) *(n|no|false) *[)\]])/i;
+/** "Vulnerable: no bounds check" and "Vulnerable: no issues" mean opposite things. */
+const DOUBT =
+  /^($|(no|not|none|never|nothing|n\/?a|null|un(known|clear|certain|sure|likely|determined)|maybe|possibly|cannot|can't)\b)/i;
+
+interface Label {
+  verdict: boolean | null;
+  word: string;
+  rest: string;
+}
+
+/** The longest label that the text starts with, and what follows it. */
+function leadingLabel(text: string, labels: LabelTable): Label | undefined {
+  const opening = text.slice(0, 200).replace(/^[\s*_#>"'`[(]+/, '');
+  const wholeLine = opening.split('\n', 1)[0].replace(/[\s*_"'`.\])]+$/, '');
+  // A number is a label only when it stands alone: "1. First, ..." starts a list.
+  const starts = OPENING_WORDS.map((words) => words.exec(opening)?.[0] ?? '');
+  for (const word of [wholeLine, ...starts]) {
+    const verdict = labelIn(labels, word);
+    const rest = opening.slice(word.length);
+    if (
+      verdict !== undefined &&
+      (word === wholeLine || AFTER_LABEL.test(rest) || PLAIN_PHRASES.test(opening))
+    )
+      return { verdict, word, rest };
+  }
+  return undefined;
+}
+
+function isReply({ word, rest }: Label): boolean {
+  return REPLY.test(word) && !PLAIN_PHRASES.test(word + rest);
+}
+
+/** The verdict of a text that starts with a label. In "Vulnerable: no" the first label asks, and the second answers. */
+export function verdictFromLabel(text: string, labels: LabelTable): boolean | null {
+  const first = leadingLabel(text, labels);
+  if (first === undefined) return null;
+  const question = QUESTION.exec(first.rest)?.[0];
+  const tail = first.rest.slice(question?.length).replace(/^[^\p{L}\d]+/u, '');
+  const second = leadingLabel(tail, labels);
+  if (second === undefined) {
+    const isOpen =
+      question !== undefined && (!/[:=]$/.test(question) || (!isReply(first) && DOUBT.test(tail)));
+    return isOpen ? null : first.verdict;
+  }
+  const standsAlone = !/[\p{L}\d]/u.test(second.rest.split('\n', 1)[0]);
+  const answers = question !== undefined || (standsAlone && isReply(second));
+  if (answers && first.word.toLowerCase() === 'vulnerable') return second.verdict;
+  if (!isReply(first) && isReply(second)) return second.verdict === true ? first.verdict : null;
+  return answers && second.verdict !== first.verdict ? null : first.verdict;
+}

@@ -1,0 +1,114 @@
+import type { Place } from '../problem.js';
+import type { Labels, Outcome, TaskResult, TaskResults } from '../task.js';
+
+/** A file, or a piece of one. Records of a document have no line, only a position. */
+export interface Origin {
+  file: string;
+  unit: 'line' | 'record';
+  linesBefore: number;
+}
+
+export function originIn(file: string, unit: Origin['unit']): Origin {
+  return { file, unit, linesBefore: 0 };
+}
+
+/** A task result as it was read, before retries and repeats are settled. */
+export interface Reading extends TaskResult {
+  repeat: string | null;
+  time: number;
+  origin: Origin;
+  line: number;
+}
+
+export function placeOf({ origin, line }: Reading): Place & { file: string } {
+  return origin.unit === 'line'
+    ? { file: origin.file, line: origin.linesBefore + line }
+    : { file: origin.file };
+}
+
+const enum Slot {
+  Location,
+  Earned,
+  MaxPoints,
+  Cost,
+  Tokens,
+  Seconds,
+  ToolCalls,
+  RelevantToolCalls,
+  Turns,
+  Time,
+  Line,
+  Count,
+}
+
+/** A list of readings, kept in columns: an object for each would have the garbage collector copy them all, twice. */
+export class Readings implements TaskResults {
+  readonly ids: string[] = [];
+  readonly pairs: (string | null)[] = [];
+  readonly labels: Labels[] = [];
+  readonly outcomes: Outcome[] = [];
+  readonly repeats: (string | null)[] = [];
+  private readonly origins: Origin[] = [];
+  private numbers = new Float64Array(Slot.Count);
+
+  get length(): number {
+    return this.ids.length;
+  }
+
+  push(reading: Reading): void {
+    if (this.length * Slot.Count === this.numbers.length) {
+      const full = this.numbers;
+      this.numbers = new Float64Array(2 * full.length);
+      this.numbers.set(full);
+    }
+    this.set(this.length, reading);
+  }
+
+  set(row: number, reading: Reading): void {
+    const { ids, numbers } = this;
+    const at = row * Slot.Count;
+    ids[row] = reading.id;
+    // A twin usually follows its task, whose id is then kept once.
+    this.pairs[row] = row > 0 && ids[row - 1] === reading.pair ? ids[row - 1] : reading.pair;
+    this.labels[row] = reading.labels;
+    this.outcomes[row] = reading.outcome;
+    this.repeats[row] = reading.repeat;
+    this.origins[row] = reading.origin;
+    numbers[at + Slot.Location] = reading.location;
+    numbers[at + Slot.Earned] = reading.earned;
+    numbers[at + Slot.MaxPoints] = reading.maxPoints;
+    numbers[at + Slot.Cost] = reading.cost;
+    numbers[at + Slot.Tokens] = reading.tokens;
+    numbers[at + Slot.Seconds] = reading.seconds;
+    numbers[at + Slot.ToolCalls] = reading.toolCalls;
+    numbers[at + Slot.RelevantToolCalls] = reading.relevantToolCalls;
+    numbers[at + Slot.Turns] = reading.turns;
+    numbers[at + Slot.Time] = reading.time;
+    numbers[at + Slot.Line] = reading.line;
+  }
+
+  /** A copy: a change to it needs `set`. */
+  at(row: number): Reading {
+    const { numbers } = this;
+    const at = row * Slot.Count;
+    return {
+      id: this.ids[row],
+      pair: this.pairs[row],
+      labels: this.labels[row],
+      outcome: this.outcomes[row],
+      location: numbers[at + Slot.Location],
+      earned: numbers[at + Slot.Earned],
+      maxPoints: numbers[at + Slot.MaxPoints],
+      cost: numbers[at + Slot.Cost],
+      tokens: numbers[at + Slot.Tokens],
+      seconds: numbers[at + Slot.Seconds],
+      toolCalls: numbers[at + Slot.ToolCalls],
+      relevantToolCalls: numbers[at + Slot.RelevantToolCalls],
+      turns: numbers[at + Slot.Turns],
+      repeat: this.repeats[row],
+      time: numbers[at + Slot.Time],
+      origin: this.origins[row],
+      line: numbers[at + Slot.Line],
+    };
+  }
+}
