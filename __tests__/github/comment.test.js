@@ -11,6 +11,7 @@ import {
   onlyComment,
   PASS,
 } from '../support/action-scene.js';
+import { NO_WAITING, waitsIn } from '../support/stand-in/waits.js';
 
 const CREATE = /^POST .*\/comments$/;
 
@@ -76,16 +77,29 @@ describe('when GitHub falters', () => {
   });
 
   test.each([
-    ['403 with retry-after', { status: 403, headers: { 'retry-after': '1' } }],
-    ['403 without it', { status: 403, json: { message: 'You have exceeded a secondary rate limit.' } }],
-    ['429 with retry-after', { status: 429, headers: { 'retry-after': '1' } }],
-    ['429 without it', { status: 429 }],
-  ])('a rate limit is waited out: %s', async (_, fault) => {
+    ['403 with retry-after', { status: 403, headers: { 'retry-after': '5' } }, 5],
+    ['403 without it', { status: 403, json: { message: 'You have exceeded a secondary rate limit.' } }, 60],
+    ['429 with retry-after', { status: 429, headers: { 'retry-after': '5' } }, 5],
+    ['429 without it', { status: 429 }, 60],
+  ])('a rate limit is waited out: %s', async (_, fault, seconds) => {
     const pull = github.openPull();
     github.fail(CREATE, fault, 1);
-    expect((await gatePull(pull)).annotations).toEqual([]);
+    const { annotations, log } = await gatePull(pull, GOOD, {}, NO_WAITING);
+    expect([annotations, waitsIn(log)]).toEqual([[], [seconds]]);
     expect(onlyComment(pull)).toContain('gate passed');
   });
+
+  test.each([429, 502])(
+    'a %i on asking whose token it is does not lead to a second comment',
+    async (status) => {
+      const pull = github.openPull();
+      const inputs = { 'github-token': github.addToken({ login: 'maintainer', type: 'User' }) };
+      await gatePull(pull, GOOD, inputs);
+      github.fail(/^GET \/user$/, { status, headers: { 'retry-after': '0' } }, 1);
+      await gatePull(pull, BAD, inputs);
+      expect(onlyComment(pull)).toContain('gate failed');
+    },
+  );
 
   test.each([
     ['that lasts', { 'retry-after': '0' }, 4],

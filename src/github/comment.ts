@@ -1,6 +1,6 @@
 import type { Client } from './client.js';
 import type { PullRequest } from './event.js';
-import { unlessAbsent, withRetries } from './failure.js';
+import { failureKind, unlessAbsent, withRetries } from './failure.js';
 
 export interface Comment {
   marker: string;
@@ -26,7 +26,9 @@ async function findOurs(
   const byBot = marked.find(({ user }) => user?.type === 'Bot');
   if (byBot || marked.length === 0) return byBot?.id;
   // Only a personal token may ask who it is; the others are refused, and then no person's comment is ours.
-  const me = await octokit.rest.users.getAuthenticated().catch(() => undefined);
+  const me = await octokit.rest.users.getAuthenticated().catch((error: unknown) => {
+    if (['rate-limit', 'unavailable'].includes(failureKind(error))) throw error;
+  });
   return marked.find(({ user }) => me !== undefined && user?.login === me.data.login)?.id;
 }
 

@@ -2,6 +2,8 @@ import { setTimeout } from 'node:timers/promises';
 import { Unreachable } from '../problem.js';
 
 const BACK_OFF_SECONDS = [1, 2, 4];
+/** GitHub asks for at least this after a rate limit that names no time, and may ban a client that tries sooner. */
+const RATE_LIMIT_SECONDS = 60;
 const LONGEST_WAIT_SECONDS = 60;
 
 interface RequestFailure {
@@ -24,10 +26,13 @@ export function failureKind(error: unknown): FailureKind {
 }
 
 function secondsAskedFor(error: unknown): number | undefined {
-  const headers = (error as RequestFailure).response?.headers ?? {};
-  if (headers['retry-after'] !== undefined) return Number(headers['retry-after']);
+  const headers = (error as RequestFailure | undefined)?.response?.headers ?? {};
   const reset = headers['x-ratelimit-remaining'] === '0' ? headers['x-ratelimit-reset'] : undefined;
-  return reset === undefined ? undefined : Number(reset) - Date.now() / 1000;
+  // A reset that seems past means that our clock is ahead, so it still gets a pause.
+  const untilReset = Math.max(1, Number(reset) - Date.now() / 1000);
+  const named = [Number(headers['retry-after']), untilReset].filter((seconds) => seconds >= 0);
+  if (named.length > 0) return Math.max(...named);
+  return failureKind(error) === 'rate-limit' ? RATE_LIMIT_SECONDS : undefined;
 }
 
 /** Repeats the whole of `attempt`, so that one which lists before it creates never creates twice. */
@@ -38,8 +43,8 @@ export async function withRetries<T>(attempt: () => Promise<T>): Promise<T> {
       return await attempt();
     } catch (error) {
       if (!['rate-limit', 'unavailable'].includes(failureKind(error))) throw error;
-      const seconds = Math.max(0, secondsAskedFor(error) ?? backOff);
-      if (!((waited += seconds) <= LONGEST_WAIT_SECONDS)) throw error;
+      const seconds = secondsAskedFor(error) ?? backOff;
+      if ((waited += seconds) > LONGEST_WAIT_SECONDS) throw error;
       await setTimeout(seconds * 1000);
     }
   }
