@@ -43,11 +43,14 @@ async function fetchEntry(
   };
   const details = await fetchAs('object').catch(unlessAbsent);
   if (details === undefined) return undefined;
-  const { type, encoding, content = '', entries } = contentObject.parse(JSON.parse(details.toString()));
+  const { type, encoding, content, entries } = contentObject.parse(JSON.parse(details.toString()));
   if (entries)
     return { children: entries.map((entry) => ({ name: entry.name, isFolder: entry.type === 'dir' })) };
+  // Taken for absent, the folder would be read from the pull request.
+  if (type === 'dir') throw new Error('The folder came without its entries.');
   if (type !== 'file') return undefined;
-  return { bytes: encoding === 'base64' ? Buffer.from(content, 'base64') : await fetchAs('raw') };
+  const isInline = encoding === 'base64' && content !== undefined;
+  return { bytes: isInline ? Buffer.from(content, 'base64') : await fetchAs('raw') };
 }
 
 /** A commit holds only the digest of a file in Git LFS. The workspace's copy serves when it has that digest. */

@@ -95,7 +95,8 @@ class Finder {
     for (const { id, expired, created_at, size_in_bytes: size, workflow_run: run } of data.artifacts) {
       const isOwn = run?.repository_id !== undefined && run.head_repository_id === run.repository_id;
       if (!isOwn || !run.id || !run.head_sha || run.id === runId) continue;
-      const createdAt = Date.parse(created_at ?? '');
+      // An undated one counts as the oldest. NaN would leave the dated ones out of order too.
+      const createdAt = created_at ? Date.parse(created_at) : 0;
       if (expired) this.sawExpired ||= run.head_branch === branch;
       else
         this.candidates.push({
