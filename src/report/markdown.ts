@@ -11,6 +11,11 @@ import { MARKS, subtitle } from './sections/verdict.js';
 const ROW_LIMITS = [Infinity, 200, 50, 20, 5, 1];
 const MOST_DETAIL_ROWS = 50;
 const MOST_TRENDS = 4;
+/** Mermaid draws every label, so more would overlap. With fewer, a numbered axis would tick at half commits. */
+const MOST_NAMED_COMMITS = 8;
+/** The default line is all but white. This blue shows in the light and the dark theme. */
+const CHART_CONFIG =
+  "config: { xyChart: { height: 320 }, themeVariables: { xyChart: { plotColorPalette: '#2f81f7' } } }";
 
 export interface MarkdownOptions {
   /** In bytes. Detail is dropped to fit; the verdict and the broken rules go last. */
@@ -20,27 +25,40 @@ export interface MarkdownOptions {
   trend?: boolean;
 }
 
-function lineChart({ title, points }: Series): string {
-  // Mermaid merges equal labels, so each is numbered; past a dozen there is room for the numbers only.
-  const labels = points.map(
-    ({ commit }, at) => `"${at + 1} ${shortCommit(commit ?? '').replace(/\W/g, '')}"`,
+function commitAxis(points: Series['points']): string {
+  if (points.length > MOST_NAMED_COMMITS) return `1 --> ${points.length}`;
+  const names = points.map(({ commit }) => shortCommit(commit ?? '').replace(/\W/g, ''));
+  // Mermaid merges equal labels, and the line then doubles back.
+  const labels = names.map((name, at) =>
+    name !== '' && names.lastIndexOf(name) === at ? name : `(${at + 1})`,
   );
+  return `[${labels.map((label) => `"${label}"`).join(', ')}]`;
+}
+
+function lineChart({ points }: Series, commits: number): string {
+  // Mermaid cannot leave a gap in a line.
+  const which =
+    points.length < commits ? `The ${points.length} of ${commits} commits with a value` : 'Commits';
   return [
     '```mermaid',
+    '---',
+    CHART_CONFIG,
+    '---',
     'xychart-beta',
-    `title "${title.replace(/[^\p{L}\d %()-]/gu, ' ')}"`,
-    `x-axis "Commits, oldest first" ${labels.length > 12 ? `1 --> ${labels.length}` : `[${labels.join(', ')}]`}`,
+    `x-axis "${which}, from the oldest to this run" ${commitAxis(points)}`,
     'y-axis 0 --> 100',
     `line [${points.map(({ value }) => value).join(', ')}]`,
     '```',
   ].join('\n');
 }
 
+/** Titles are Markdown, since Mermaid's neither wrap nor hold every character of a name. */
 function trendCharts(report: Report, run: RunReport): string[] {
-  const charts = trendSeries(report, run).map(lineChart);
-  return charts.length > 0 && report.runs.length > 1
-    ? [markdownBlock(heading(quote(run.name))), ...charts]
-    : charts;
+  const ofRun = report.runs.length > 1 ? `${quote(run.name)} · ` : '';
+  return trendSeries(report, run).flatMap((series) => [
+    markdownBlock(heading(`${ofRun}${series.title}`)),
+    lineChart(series, run.trend.length),
+  ]);
 }
 
 function footer(report: Report, dropped: readonly Section[], { artifactUrl }: MarkdownOptions): string[] {
@@ -85,8 +103,10 @@ export function renderMarkdown(report: Report, options: MarkdownOptions = {}): s
   const parts = rows === undefined ? top : leadWith(rows);
   const charts = options.trend
     ? rankedRuns(report)
+        .map((run) => trendCharts(report, run))
+        .filter((ofRun) => ofRun.length > 0)
         .slice(0, MOST_TRENDS)
-        .flatMap((run) => trendCharts(report, run))
+        .flat()
     : [];
   if (charts.length > 0 && fits([...parts, ...charts])) parts.push(...charts);
   const dropped: Section[] = [];

@@ -1,3 +1,4 @@
+import type { TrendPoint } from '../../task.js';
 import { roleName } from '../headline.js';
 import type { Report, RunReport } from '../schema.js';
 
@@ -7,17 +8,20 @@ export interface Series {
   points: { commit: string | null; value: number }[];
 }
 
-/** The gated score and the miss rate over commits, where there are two points or more to join. */
+/** The gated score and the miss rate over commits. Each ends with this run, and has two points or more to join. */
 export function trendSeries(report: Report, { trend }: RunReport): Series[] {
   const { role } = report.gatedRoles[0];
-  const scores = trend.flatMap(({ commit, scores: all }) =>
-    Object.hasOwn(all, role) ? [{ commit, value: all[role] }] : [],
-  );
-  const misses = trend.flatMap(({ commit, criticalMissRate: rate }) =>
-    rate === null ? [] : [{ commit, value: Number((100 * rate).toFixed(1)) }],
-  );
+  const series = (title: string, valueOf: (point: TrendPoint) => number | null): Series[] => {
+    const all = trend.map((point) => ({ commit: point.commit, value: valueOf(point) }));
+    const points = all.flatMap(({ commit, value }) => (value === null ? [] : [{ commit, value }]));
+    return points.length > 1 && all.at(-1)?.value !== null ? [{ title, points }] : [];
+  };
   return [
-    { title: `${roleName(report, role)} score`, points: scores },
-    { title: 'Critical miss rate (%)', points: misses },
-  ].filter(({ points }) => points.length > 1);
+    ...series(`${roleName(report, role)} score`, ({ scores }) =>
+      Object.hasOwn(scores, role) ? scores[role] : null,
+    ),
+    ...series('Critical miss rate (%)', ({ criticalMissRate: rate }) =>
+      rate === null ? null : Number((100 * rate).toFixed(1)),
+    ),
+  ];
 }
