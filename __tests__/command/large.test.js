@@ -49,6 +49,12 @@ describe('input past a limit is refused, on a small heap', () => {
     8,
     gzipSync(Buffer.alloc(200 * MIB)).subarray(10, -8),
   ]);
+  const boastingZip = () => {
+    const zip = zipOf(Array.from({ length: 17 }, (_, at) => [`samples/${at}.json`, '{}']));
+    // Each entry of the directory claims the most that one member may hold.
+    for (let at = 0; (at = zip.indexOf('PK\x01\x02', at + 1)) > 0;) zip.writeUInt32LE(500 * MIB, at + 24);
+    return zip;
+  };
   const refusal = (folder, file) => {
     const { status, stdout } = run(folder, ['check', file, '--format', 'json'], ['--max-old-space-size=400']);
     return [status, JSON.parse(stdout).problems[0].message];
@@ -60,6 +66,8 @@ describe('input past a limit is refused, on a small heap', () => {
     ['r.jsonl.gz', () => bomb('{"truth":1,"verdict":1}', '\n', 2000), '20 million lines'],
     ['r.json.gz', () => bomb('[{', ' ', 2000), '500 MiB for a document'],
     ['r.eval', () => lyingZip, 'cut off or damaged'],
+    ['r.eval', boastingZip, '8 GiB for an unpacked archive'],
+    ['r.csv.gz', () => bomb('id,truth,verdict\n', 'abc,1,1\n', 100), '5 million tasks'],
     ['r.csv', () => many(1001, 'category'), '1,000 distinct categories or languages'],
     ['r.csv', () => many(201, 'model'), '200 runs'],
     ['r.csv', () => `id,truth,verdict\n${'x'.repeat(1001)},1,1`, '1,000 characters'],

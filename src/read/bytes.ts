@@ -2,7 +2,7 @@ import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync
 import { holdToLimit } from '../limits.js';
 import { InputError, placed } from '../problem.js';
 
-const CHUNK = 1 << 20;
+const CHUNK = 1 << 18;
 
 const CAUSES: Partial<Record<string, string>> = {
   ENOENT: 'There is no such file. Check the path, and that an earlier step wrote it or checked it out.',
@@ -37,8 +37,8 @@ export function isGzip(file: string): boolean {
 }
 
 async function* gunzipped(file: string): AsyncGenerator<Buffer> {
-  const gunzip = (await import('node:zlib')).createGunzip({ chunkSize: CHUNK / 4 });
-  const source = createReadStream(file, { highWaterMark: CHUNK / 4 });
+  const gunzip = (await import('node:zlib')).createGunzip({ chunkSize: CHUNK });
+  const source = createReadStream(file, { highWaterMark: CHUNK });
   source.on('error', (error) => gunzip.destroy(error));
   try {
     yield* source.pipe(gunzip);
@@ -47,6 +47,9 @@ async function* gunzipped(file: string): AsyncGenerator<Buffer> {
   }
 }
 
+/** Shards and pieces come by the dozen, and a buffer for each would stay until a full collection. */
+const spareBuffers: Buffer[] = [];
+
 /** A file's bytes, unpacked. A chunk is valid only until the next is asked for. */
 export async function* chunksOf(file: string, start = 0): AsyncGenerator<Buffer> {
   if (isGzip(file)) {
@@ -54,13 +57,14 @@ export async function* chunksOf(file: string, start = 0): AsyncGenerator<Buffer>
     return;
   }
   const descriptor = openSync(file, 'r');
-  const buffer = Buffer.allocUnsafe(CHUNK / 4);
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(CHUNK);
   try {
     for (let at = start, size; (size = readSync(descriptor, buffer, 0, buffer.length, at)) > 0; at += size) {
       yield buffer.subarray(0, size);
     }
   } finally {
     closeSync(descriptor);
+    spareBuffers.push(buffer);
   }
 }
 

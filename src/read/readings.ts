@@ -38,7 +38,17 @@ const enum Slot {
   Turns,
   Time,
   Line,
+  Origin,
+  Repeat,
   Count,
+}
+
+/** Rows are kept in blocks, so that growing copies nothing. */
+const BLOCK_ROWS = 256;
+
+/** Where `value` is in `values`. Neighbouring rows mostly agree, and then share one entry. */
+function entryFor<T>(values: T[], value: T): number {
+  return values.at(-1) === value ? values.length - 1 : values.push(value) - 1;
 }
 
 /** A list of readings, kept in columns: an object for each would have the garbage collector copy them all, twice. */
@@ -47,33 +57,33 @@ export class Readings implements TaskResults {
   readonly pairs: (string | null)[] = [];
   readonly labels: Labels[] = [];
   readonly outcomes: Outcome[] = [];
-  readonly repeats: (string | null)[] = [];
+  private readonly repeats: (string | null)[] = [];
   private readonly origins: Origin[] = [];
-  private numbers = new Float64Array(Slot.Count);
+  private readonly blocks: Float64Array[] = [];
 
   get length(): number {
     return this.ids.length;
   }
 
+  /** The distinct repeat numbers that the readings carry, if any. */
+  repeatNumbers(): string[] {
+    return [...new Set(this.repeats)].filter((repeat) => repeat !== null);
+  }
+
   push(reading: Reading): void {
-    if (this.length * Slot.Count === this.numbers.length) {
-      const full = this.numbers;
-      this.numbers = new Float64Array(2 * full.length);
-      this.numbers.set(full);
-    }
+    if (this.length % BLOCK_ROWS === 0) this.blocks.push(new Float64Array(BLOCK_ROWS * Slot.Count));
     this.set(this.length, reading);
   }
 
   set(row: number, reading: Reading): void {
-    const { ids, numbers } = this;
-    const at = row * Slot.Count;
+    const { ids } = this;
+    const numbers = this.blocks[Math.floor(row / BLOCK_ROWS)];
+    const at = (row % BLOCK_ROWS) * Slot.Count;
     ids[row] = reading.id;
     // A twin usually follows its task, whose id is then kept once.
     this.pairs[row] = row > 0 && ids[row - 1] === reading.pair ? ids[row - 1] : reading.pair;
     this.labels[row] = reading.labels;
     this.outcomes[row] = reading.outcome;
-    this.repeats[row] = reading.repeat;
-    this.origins[row] = reading.origin;
     numbers[at + Slot.Location] = reading.location;
     numbers[at + Slot.Earned] = reading.earned;
     numbers[at + Slot.MaxPoints] = reading.maxPoints;
@@ -85,12 +95,14 @@ export class Readings implements TaskResults {
     numbers[at + Slot.Turns] = reading.turns;
     numbers[at + Slot.Time] = reading.time;
     numbers[at + Slot.Line] = reading.line;
+    numbers[at + Slot.Origin] = entryFor(this.origins, reading.origin);
+    numbers[at + Slot.Repeat] = entryFor(this.repeats, reading.repeat);
   }
 
   /** A copy: a change to it needs `set`. */
   at(row: number): Reading {
-    const { numbers } = this;
-    const at = row * Slot.Count;
+    const numbers = this.blocks[Math.floor(row / BLOCK_ROWS)];
+    const at = (row % BLOCK_ROWS) * Slot.Count;
     return {
       id: this.ids[row],
       pair: this.pairs[row],
@@ -105,9 +117,9 @@ export class Readings implements TaskResults {
       toolCalls: numbers[at + Slot.ToolCalls],
       relevantToolCalls: numbers[at + Slot.RelevantToolCalls],
       turns: numbers[at + Slot.Turns],
-      repeat: this.repeats[row],
+      repeat: this.repeats[numbers[at + Slot.Repeat]],
       time: numbers[at + Slot.Time],
-      origin: this.origins[row],
+      origin: this.origins[numbers[at + Slot.Origin]],
       line: numbers[at + Slot.Line],
     };
   }

@@ -30,11 +30,6 @@ export class TaskRows {
   }
 }
 
-/** The distinct repeat numbers that the records carry, if any. */
-export function repeatNumbers({ repeats }: Readings): string[] {
-  return [...new Set(repeats)].filter((repeat) => repeat !== null);
-}
-
 /** How many results each task should have. `numbers` are the readings' `repeatNumbers`. */
 export function countRepeats(rows: TaskRows, numbers: readonly string[], asked: Repeats): number {
   if (numbers.length > 1) return numbers.length;

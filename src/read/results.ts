@@ -7,6 +7,7 @@ import { isGzip, readingError } from './bytes.js';
 import type { ReadContext } from './context.js';
 import type { FoundFile } from './find-files.js';
 import { holdsSeclensLines, readFile } from './formats.js';
+import { keepNurserySmall } from './heap.js';
 import type { Mapping } from './mapping.js';
 import type { Repeats } from './repeats.js';
 
@@ -38,18 +39,21 @@ function isLarge(files: readonly FoundFile[]): boolean {
   return bytes >= TWO_THREAD_BYTES;
 }
 
-async function readLargeSeclens(
+/** Reads those of some large files that two threads can share, and readies the heap for the rest. */
+async function readLarge(
   files: readonly FoundFile[],
   context: ReadContext,
   entry?: string,
 ): Promise<Map<string, Batch | Problem>> {
   const seclens: FoundFile[] = [];
-  if (entry && isLarge(files) && availableParallelism() > 1) {
+  if (entry && availableParallelism() > 1) {
     for (const file of files) if (await holdsSeclensLines(file.path, context)) seclens.push(file);
   }
   const canShare = seclens.length > 1 || seclens.some(({ path }) => !isGzip(path));
-  if (!entry || !canShare || !isLarge(seclens)) return new Map();
-  return (await import('./two-threads.js')).readOnTwoThreads(seclens, context.pool, entry);
+  if (entry && canShare && isLarge(seclens))
+    return (await import('./two-threads.js')).readOnTwoThreads(seclens, context.pool, entry);
+  keepNurserySmall();
+  return new Map();
 }
 
 /** Reads files of any known formats into runs. A damaged file becomes a problem, and the others are still read. */
@@ -71,10 +75,10 @@ export async function readResults(files: readonly FoundFile[], options: ReadOpti
     context.truth = await truthTable?.readTruth(options.truth!, mapping.truth ?? {}, pool);
 
     const batches: Batch[] = [];
-    const alreadyRead = await readLargeSeclens(files, context, options.threadEntry);
+    const alreadyRead = isLarge(files) ? await readLarge(files, context, options.threadEntry) : undefined;
     for (const { path } of files) {
       const read =
-        alreadyRead.get(path) ??
+        alreadyRead?.get(path) ??
         (await readFile(path, context).catch((error: unknown) => problemOf(readingError(error, path))));
       if (read instanceof Batch) batches.push(read);
       else if (results.problems.push(read) === MOST_PROBLEMS) break;

@@ -3,7 +3,7 @@ import { InputError } from '../problem.js';
 import { MEASURES } from '../task.js';
 import { byText, counted, quote } from '../words.js';
 import { placeOf, Readings, type Reading } from './readings.js';
-import { countRepeats, repeatNumbers, TaskRows, type Repeats } from './repeats.js';
+import { countRepeats, TaskRows, type Repeats } from './repeats.js';
 
 export interface Settled {
   repeats: number;
@@ -88,7 +88,7 @@ class Settler {
 export function settleRepeats(readings: Readings, asked: Repeats): Settled {
   const rows = new TaskRows(readings);
   const { taskIndex } = rows;
-  const numbers = repeatNumbers(readings);
+  const numbers = readings.repeatNumbers();
   const repeats = countRepeats(rows, numbers, asked);
   if (asked !== 'counted' && asked > 1 && asked !== repeats) {
     throw new InputError(`The results hold ${repeats} repeats, and \`repeats\` is ${asked}.`, {

@@ -11,7 +11,7 @@ import { parseDocument } from './json.js';
 import { parseCwes } from './labels.js';
 import type { TableMapping } from './mapping.js';
 import { originIn } from './readings.js';
-import { countRepeats, repeatNumbers, TaskRows } from './repeats.js';
+import { countRepeats, TaskRows } from './repeats.js';
 import { recordsIn, type Source } from './source.js';
 import { forEachRow } from './table.js';
 
@@ -61,7 +61,7 @@ export function addUnanswered(
   { mapping, repeats, pool }: ReadContext,
 ): void {
   const answered = new TaskRows(draft.readings);
-  const numbers = repeatNumbers(draft.readings);
+  const numbers = draft.readings.repeatNumbers();
   const copies = countRepeats(answered, numbers, repeats);
   const origin = originIn(file, 'record');
   const cells = new Cells({});

@@ -5,7 +5,7 @@ import type { Settled } from './settle.js';
 
 /** `pair` may name the twin, from one side or both, or be a key that the twins share. */
 export function findTwins({ results, repeats, taskIndex }: Settled): Pick<Run, 'units' | 'orphans'> {
-  const units: string[] = [];
+  const units = new Array<string>(taskIndex.size);
   const keyed = new Map<string, number[]>();
   const { ids, pairs } = results;
   /** Undefined when there is no such task. */
@@ -16,9 +16,11 @@ export function findTwins({ results, repeats, taskIndex }: Settled): Pick<Run, '
 
   for (let task = 0; task < taskIndex.size; task++) {
     const pair = pairs[task * repeats];
-    units.push(pair ?? ids[task * repeats]);
-    if (pair === null || pairOf(pair) === null) continue;
-    addTo(keyed, pair, task);
+    units[task] = pair ?? ids[task * repeats];
+    if (pair === null) continue;
+    // A twin usually follows its task, which spares the look-up.
+    const followsTwin = task > 0 && ids[(task - 1) * repeats] === pair;
+    if ((followsTwin ? pairs[(task - 1) * repeats] : pairOf(pair)) !== null) addTo(keyed, pair, task);
   }
 
   const orphans: string[] = [];

@@ -5,12 +5,14 @@ import { placed, problemOf, type Problem } from '../problem.js';
 import { Batch, type Pool } from './batch.js';
 import { isGzip } from './bytes.js';
 import type { FoundFile } from './find-files.js';
+import { keepNurserySmall } from './heap.js';
 import type { PieceMessage } from './helper-thread.js';
 import { WHOLE_FILE } from './json.js';
 import { claimPieces, readPiece, type Piece, type PieceEnd, type Workload } from './pieces.js';
 import { originIn, Readings, type Origin } from './readings.js';
 
-const PIECE_SIZE = 6 << 20;
+/** Small enough that the threads finish together, and that a piece's leavings die young. */
+const PIECE_SIZE = 2 << 20;
 
 function piecesOf({ path: file, size }: FoundFile): Piece[] {
   if (isGzip(file)) return [{ file, ...WHOLE_FILE }];
@@ -53,11 +55,14 @@ export async function readOnTwoThreads(
     workerData: workload,
     resourceLimits: { maxYoungGenerationSizeMb: 12 },
   });
+  // Any sooner, and the thread would start slowly and reset the settings.
+  helper.once('online', keepNurserySmall);
 
   const settle = (index: number, end: PieceEnd): void => {
     ends[index] = end;
+    if (!end.problem) return;
     // Once a file has failed, the rest of it is not worth reading.
-    const nextFile = pieces.findLastIndex(({ file }) => end.problem && file === pieces[index].file) + 1;
+    const nextFile = pieces.findLastIndex(({ file }) => file === pieces[index].file) + 1;
     for (let at = Atomics.load(workload.next, 0); at < nextFile; at++)
       Atomics.compareExchange(workload.next, 0, at, nextFile);
   };
