@@ -1,22 +1,27 @@
 // Builds dist/ with ncc. Run `npm run generate` first when a profile has changed.
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { minify } from '@swc/core';
 import ncc from '@vercel/ncc';
+import { minifySync } from 'oxc-minify';
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : ['cli', 'action'];
 
+// V8 compiles a function in brackets at once. An arrow it skims first, and so it would parse every module twice.
+function eagerly(code) {
+  return code.replace(/^\/\*+\/ \((\(.*\)) => \{( \/\/ webpackBootstrap)?$/gm, '(function $1 {');
+}
+
 // ncc's own minifier skips lazy chunks and keeps unused code, and start-up time goes with the size.
-async function shrunk(file, source, esm) {
+function shrunk(file, source, module) {
   if (!file.endsWith('.js')) return source;
-  return (
-    await minify(source.toString(), {
-      module: esm,
-      toplevel: true,
-      compress: { inline: 0, reduce_funcs: false },
-      keep_classnames: true,
-    })
-  ).code;
+  const keepNames = { class: true, function: false };
+  const { code, errors } = minifySync(file, eagerly(source.toString()), {
+    module,
+    compress: { target: 'es2022', keepNames },
+    mangle: { toplevel: true, keepNames },
+  });
+  if (errors.length > 0) throw new Error(`${file}: ${errors[0].message}`);
+  return code;
 }
 
 // Uncaught, a compile error is printed with its source line, which in ncc is megabytes long.
@@ -43,7 +48,7 @@ for (const name of names) {
     'index.js': { source: code },
     'package.json': { source: `{ "type": "${esm ? 'module' : 'commonjs'}" }\n` },
   })) {
-    writeFileSync(path.join(folder, file), await shrunk(file, source, esm));
+    writeFileSync(path.join(folder, file), shrunk(file, source, esm));
   }
   if (name === 'cli') chmodSync(path.join(folder, 'index.js'), 0o755);
 }

@@ -1,6 +1,6 @@
-"use strict";exports.id=610,exports.ids=[610],exports.modules={5610:(e,t,s)=>{s.r(t),s.d(t,{init:()=>k});var n=s(3024),r=s(6760),a=s.n(r),i=s(8815),l=s(6856),c=s(2217),o=s(4008),u=s(6472),h=s(4910),m=s(3304),d=s(5846),p=s(785);let g=".github/seclens-gate.yml",b=".github/workflows/seclens-gate.yml";function f(e,t){return(0,i.As)(e,{lineWidth:0,singleQuote:!0}).trimEnd().replaceAll("\n",`
-${" ".repeat(t+2)}`)}let w="OWNER/seclens-gate@v1";function $(e,t){let s=t+4,n=(e+2)/s;return Math.min(100,Math.ceil(100*(n+2*Math.sqrt(n*(1-n)/s))))}function y(e){return(a().isAbsolute(e)?a().relative(".",e):e).replaceAll("\\","/")}function v(e){return e.startsWith("!")?`!${y(e.slice(1))}`:y(e).replace(/(?<=^|\/)results_[^/]*(?=\.jsonl(\.gz)?$)/,"results_*")}async function k({given:e,mistake:t},s){if(t)throw t;let r=[b,g].filter(e=>(0,n.existsSync)(e));if(r.length>0)throw new o.dz(`Nothing was written, since ${(0,d.KE)(r.map(d.hD))} would be overwritten.`);let{benchmark:_,action:x=w,branch:A="main",...M}=e,q=(0,l.Ac)({results:"out/results_*.jsonl",...M},"command"),{policy:j}=await (0,c.M)(q,c.c),R=M.results?await async function(e,t){let{report:s,runs:n}=await (0,p.C8)({given:{...e,"min-score":"0","min-tasks":"1","max-unanswered-rate":"50%"}},t);if("pass"===s.verdict)return{report:s,runs:n};throw new o.dz(`Nothing was written, since these results would not pass under any limit. ${(0,h.xI)((0,h.IW)(s)[0])}`)}(M,s):void 0,S=R?function({runs:e,gatedRoles:[{role:t}]}){let s=t=>Math.max(...e.map(t)),n=-s(e=>-e.roles[t].interval[0]),r=(0,m.V)(n),a=s(({counts:{errored:e,unparsed:t},tasks:s})=>e+t===0?0:$(e+t,s)),i=e.every(({criticalMisses:e})=>null!==e);return{..."F"===r?{"min-score":Math.floor(n)}:{"min-grade":r},...i&&{"max-critical-miss-rate":`${s(e=>$(e.criticalMisses.missed,e.criticalMisses.of))}%`},...a>100*(0,l.HA)("max-unanswered-rate")&&{"max-unanswered-rate":`${a}%`},"min-tasks":-s(({tasks:e})=>-e)}}(R.report):{"min-grade":(0,l.HA)("min-grade")},W=R?.runs.every(({capabilities:e})=>e.has("id"))??!0,{repeats:z,mapping:N,truth:E,results:P=[]}=q,L={[g]:`# Pull requests are judged by the base branch's copy of this file.
-${(0,i.As)({role:j.roles[0].profile.role,...S,repeats:z,mapping:N&&y(N),truth:E&&y(E)})}`,[b]:function({results:e,benchmark:t='echo "::warning::Put the command that runs your benchmark in this step."',action:s,branch:n,compares:r}){let a=f(e.join("\n"),10);return`name: SecLens gate
+"use strict";exports.id=610,exports.ids=[610],exports.modules={5610:(function(e,t,n){n.r(t),n.d(t,{init:()=>T});var r=n(3024),i=n(6760),a=n.n(i),o=n(8815),s=n(6856),c=n(2217),l=n(4008),u=n(6472),d=n(4910),f=n(3304),p=n(5846),m=n(785);let h=`.github/seclens-gate.yml`,g=`.github/workflows/seclens-gate.yml`;function _(e,t){return(0,o.As)(e,{lineWidth:0,singleQuote:!0}).trimEnd().replaceAll(`
+`,`\n${` `.repeat(t+2)}`)}function v({results:e,benchmark:t=`echo "::warning::Put the command that runs your benchmark in this step."`,action:n,branch:r,compares:i}){let a=_(e.join(`
+`),10);return`name: SecLens gate
 
 # No \`paths\` filter: a required check that never starts stays pending for ever.
 on:
@@ -9,7 +9,7 @@ on:
   merge_group:
   push:
     branches:
-      - ${f(n,6)}
+      - ${_(r,6)}
   schedule:
     - cron: '17 4 1 * *' # renews the baseline before its artifact expires
   workflow_dispatch:
@@ -21,8 +21,8 @@ permissions:
 
 # A run for a label waits for the benchmark in progress, and then reuses its results.
 concurrency:
-  group: seclens-gate-$\{{ github.event.pull_request.number || github.run_id }}
-  cancel-in-progress: $\{{ github.event.action == 'synchronize' }}
+  group: seclens-gate-\${{ github.event.pull_request.number || github.run_id }}
+  cancel-in-progress: \${{ github.event.action == 'synchronize' }}
 
 jobs:
   gate:
@@ -39,25 +39,25 @@ jobs:
         uses: actions/cache/restore@v5
         with:
           path: ${a}
-          key: seclens-results-$\{{ github.sha }}-$\{{ github.run_id }}
-          restore-keys: seclens-results-$\{{ github.sha }}-
+          key: seclens-results-\${{ github.sha }}-\${{ github.run_id }}
+          restore-keys: seclens-results-\${{ github.sha }}-
 
       - name: Run the benchmark
-        if: $\{{ !steps.earlier.outputs.cache-matched-key }}
+        if: \${{ !steps.earlier.outputs.cache-matched-key }}
         shell: bash # so that a command that fails in a pipe fails the step
-        run: ${f(t.trim(),8)}
+        run: ${_(t.trim(),8)}
 
       - name: Keep the results for a label
         if: github.event_name == 'pull_request' && !steps.earlier.outputs.cache-matched-key
         uses: actions/cache/save@v5
         with:
           path: ${a}
-          key: seclens-results-$\{{ github.sha }}-$\{{ github.run_id }}-$\{{ github.run_attempt }}
+          key: seclens-results-\${{ github.sha }}-\${{ github.run_id }}-\${{ github.run_attempt }}
 
       - name: Gate
-        uses: ${f(s,8)}
+        uses: ${_(n,8)}
         with:
           results: ${a}
-          policy: ${g}
-${r?"          baseline: auto\n":""}`}({results:[...new Set(P.map(v))],benchmark:_,action:x,branch:A,compares:W})};for(let[e,t]of((0,n.mkdirSync)(a().dirname(b),{recursive:!0}),Object.entries(L)))(0,n.writeFileSync)(e,t,{flag:"wx"});let O=[void 0===_&&'Put your benchmark command in the step "Run the benchmark".',!W&&'To catch regressions too, give each task an `id` and add `baseline: auto` to the step "Gate".',x===w&&"Replace OWNER with the account that hosts the Action.",'Make "SecLens gate" a required check, and create the label "seclens-gate: accept".'].filter(e=>!1!==e);return process.stdout.write([`Wrote ${b} and ${g}.`,...O.map(e=>`- ${e}`)].map(e=>`${(0,u.BP)(e)}
-`).join("")),0}}};
+          policy: ${h}
+${i?`          baseline: auto
+`:``}`}let y=`OWNER/seclens-gate@v1`;function b(e,t){let n=t+4,r=(e+2)/n;return Math.min(100,Math.ceil(100*(r+2*Math.sqrt(r*(1-r)/n))))}function x({runs:e,gatedRoles:[{role:t}]}){let n=t=>Math.max(...e.map(t)),r=-n(e=>-e.roles[t].interval[0]),i=(0,f.V)(r),a=n(({counts:{errored:e,unparsed:t},tasks:n})=>e+t===0?0:b(e+t,n)),o=e.every(({criticalMisses:e})=>e!==null);return{...i===`F`?{"min-score":Math.floor(r)}:{"min-grade":i},...o&&{"max-critical-miss-rate":`${n(e=>b(e.criticalMisses.missed,e.criticalMisses.of))}%`},...a>100*(0,s.HA)(`max-unanswered-rate`)&&{"max-unanswered-rate":`${a}%`},"min-tasks":-n(({tasks:e})=>-e)}}async function S(e,t){let n={"min-score":`0`,"min-tasks":`1`,"max-unanswered-rate":`50%`},{report:r,runs:i}=await(0,m.C8)({given:{...e,...n}},t);if(r.verdict===`pass`)return{report:r,runs:i};throw new l.dz(`Nothing was written, since these results would not pass under any limit. ${(0,d.xI)((0,d.IW)(r)[0])}`)}function C(e){return(a().isAbsolute(e)?a().relative(`.`,e):e).replaceAll(`\\`,`/`)}function w(e){return e.startsWith(`!`)?`!${C(e.slice(1))}`:C(e).replace(/(?<=^|\/)results_[^/]*(?=\.jsonl(\.gz)?$)/,`results_*`)}async function T({given:e,mistake:t},n){if(t)throw t;let i=[g,h].filter(e=>(0,r.existsSync)(e));if(i.length>0)throw new l.dz(`Nothing was written, since ${(0,p.KE)(i.map(p.hD))} would be overwritten.`);let{benchmark:d,action:f=y,branch:m=`main`,..._}=e,b=(0,s.Ac)({results:`out/results_*.jsonl`,..._},`command`),{policy:T}=await(0,c.M)(b,c.c),E=_.results?await S(_,n):void 0,D=E?x(E.report):{"min-grade":(0,s.HA)(`min-grade`)},O=E?.runs.every(({capabilities:e})=>e.has(`id`))??!0,{repeats:k,mapping:A,truth:j,results:M=[]}=b,N={[h]:`# Pull requests are judged by the base branch's copy of this file.\n${(0,o.As)({role:T.roles[0].profile.role,...D,repeats:k,mapping:A&&C(A),truth:j&&C(j)})}`,[g]:v({results:[...new Set(M.map(w))],benchmark:d,action:f,branch:m,compares:O})};(0,r.mkdirSync)(a().dirname(g),{recursive:!0});for(let[e,t]of Object.entries(N))(0,r.writeFileSync)(e,t,{flag:`wx`});let P=[d===void 0&&`Put your benchmark command in the step "Run the benchmark".`,!O&&'To catch regressions too, give each task an `id` and add `baseline: auto` to the step "Gate".',f===y&&`Replace OWNER with the account that hosts the Action.`,`Make "SecLens gate" a required check, and create the label "seclens-gate: accept".`].filter(e=>e!==!1);return process.stdout.write([`Wrote ${g} and ${h}.`,...P.map(e=>`- ${e}`)].map(e=>`${(0,u.BP)(e)}\n`).join(``)),0}})};
