@@ -1,4 +1,4 @@
-// The least that a one-thread Node program can do with these files: parse them and keep nothing.
+// The least that a one-thread Node program can do with these files: parse them, keep nothing, and say so.
 const { createReadStream, openSync, readFileSync, readSync } = require('node:fs');
 
 function parseLines(bytes) {
@@ -52,4 +52,5 @@ const PARSERS = { jsonl: jsonLines, gz: gzippedLines, csv, eval: archive };
   for (const file of process.argv.slice(2)) {
     await (PARSERS[file.split('.').at(-1)] ?? ((name) => JSON.parse(readFileSync(name, 'utf8'))))(file);
   }
+  console.log('parsed');
 })();

@@ -39,7 +39,7 @@ async function node(args, env = {}) {
   const done = await timed(process.execPath, ['--require', PEAK, ...args], env);
   const worked =
     args[0] === FLOOR
-      ? done.status === 0
+      ? done.output === 'parsed\n'
       : /gate (passed|failed)/.test(done.output) && !done.output.includes('was not');
   if (!worked) throw new Error(`${args.join(' ')} did not do its job:\n${done.output.slice(0, 2000)}`);
   return done;
