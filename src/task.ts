@@ -74,14 +74,17 @@ export const MEASURES = [
   'relevantToolCalls',
   'turns',
 ] as const satisfies (keyof TaskResult)[];
+export type Measure = (typeof MEASURES)[number];
 
 /** A list of results. Reading a column is cheaper than asking for a whole row. */
 export interface TaskResults {
   readonly length: number;
   readonly ids: readonly string[];
+  readonly pairs: readonly (string | null)[];
   readonly labels: readonly Labels[];
   readonly outcomes: readonly Outcome[];
   at: (row: number) => TaskResult;
+  measure: (name: Measure, rows: readonly number[]) => number[];
 }
 
 export interface RunIdentity {

@@ -1,9 +1,9 @@
-import { MEASURES, type Labels, type Outcome, type TaskResult } from '../task.js';
+import { MEASURES, type Labels, type Measure, type Outcome, type TaskResults } from '../task.js';
 import type { Pool } from './batch.js';
 import type { Origin, Reading } from './readings.js';
 
 /** Task results a column a field: the compact form in which they are stored. */
-export interface Columns extends Record<(typeof MEASURES)[number], number[]> {
+export interface Columns extends Record<Measure, number[]> {
   labelTable: Labels[];
   outcomeTable: Outcome[];
   id: string[];
@@ -18,41 +18,43 @@ function indexed<T>(values: T[]): { table: T[]; indexes: number[] } {
   return { table: [...indexOf.keys()], indexes };
 }
 
-export function toColumns(results: readonly TaskResult[]): Columns {
-  const labels = indexed(results.map((result) => result.labels));
-  const outcomes = indexed(results.map((result) => result.outcome));
-  const measures = MEASURES.map((name) => [name, results.map((result) => result[name])]);
+export function toColumns(results: TaskResults, rows: readonly number[]): Columns {
+  const labels = indexed(rows.map((row) => results.labels[row]));
+  const outcomes = indexed(rows.map((row) => results.outcomes[row]));
+  const measures = MEASURES.map((name) => [name, results.measure(name, rows)]);
   return {
     labelTable: labels.table,
     outcomeTable: outcomes.table,
-    id: results.map((result) => result.id),
-    pair: results.map((result) => result.pair),
+    id: rows.map((row) => results.ids[row]),
+    pair: rows.map((row) => results.pairs[row]),
     labels: labels.indexes,
     outcome: outcomes.indexes,
-    ...(Object.fromEntries(measures) as Pick<Columns, (typeof MEASURES)[number]>),
+    ...(Object.fromEntries(measures) as Pick<Columns, Measure>),
   };
 }
 
-export function fromColumns(columns: Columns, pool: Pool, origin: Origin): Reading[] {
+export function* fromColumns(columns: Columns, pool: Pool, origin: Origin): Generator<Reading> {
   const labels = columns.labelTable.map((entry) => pool.labels(entry));
   const outcomes = columns.outcomeTable.map((entry) => pool.outcome(entry));
-  return columns.id.map((id, at) => ({
-    id,
-    pair: columns.pair[at],
-    labels: labels[columns.labels[at]],
-    outcome: outcomes[columns.outcome[at]],
-    location: columns.location[at],
-    earned: columns.earned[at],
-    maxPoints: columns.maxPoints[at],
-    cost: columns.cost[at],
-    tokens: columns.tokens[at],
-    seconds: columns.seconds[at],
-    toolCalls: columns.toolCalls[at],
-    relevantToolCalls: columns.relevantToolCalls[at],
-    turns: columns.turns[at],
-    repeat: null,
-    time: 0,
-    origin,
-    line: at + 1,
-  }));
+  for (let at = 0; at < columns.id.length; at++) {
+    yield {
+      id: columns.id[at],
+      pair: columns.pair[at],
+      labels: labels[columns.labels[at]],
+      outcome: outcomes[columns.outcome[at]],
+      location: columns.location[at],
+      earned: columns.earned[at],
+      maxPoints: columns.maxPoints[at],
+      cost: columns.cost[at],
+      tokens: columns.tokens[at],
+      seconds: columns.seconds[at],
+      toolCalls: columns.toolCalls[at],
+      relevantToolCalls: columns.relevantToolCalls[at],
+      turns: columns.turns[at],
+      repeat: null,
+      time: 0,
+      origin,
+      line: at + 1,
+    };
+  }
 }

@@ -38,6 +38,7 @@ export function parseSeverity(text: string | null | undefined): Severity | null 
 }
 
 const NAMED_CWE = /(?:cwe[\s_:\p{Pd}]{0,3}(?:id[\s:]{0,2})?|^(?=\d+: ))(\d{1,6})(?!\d)/giu;
+const BARE_CWE = /(?<![\d.])(\d{1,6})(?!\d)/g;
 const BARE_NUMBERS = /^[\d\s,;|.'"[\]]{1,200}$/;
 
 /** Every CWE number in a value, however it is spelled. Anything else, such as `NVD-CWE-noinfo`, has none. */
@@ -45,10 +46,11 @@ export function parseCwes(value: unknown): number[] {
   if (Array.isArray(value)) return value.flatMap((item) => (Array.isArray(item) ? [] : parseCwes(item)));
   if (typeof value !== 'string' && typeof value !== 'number') return [];
   const text = String(value);
-  const numbers = BARE_NUMBERS.test(text)
-    ? text.matchAll(/(?<![\d.])(\d{1,6})(?!\d)/g)
-    : text.matchAll(NAMED_CWE);
-  return Array.from(numbers, (match) => Number(match[1])).filter((cwe) => cwe > 0);
+  const pattern = BARE_NUMBERS.test(text) ? BARE_CWE : NAMED_CWE;
+  const cwes: number[] = [];
+  // `matchAll` would copy the pattern at each call, which costs more than the search.
+  for (let match; (match = pattern.exec(text));) if (Number(match[1]) > 0) cwes.push(Number(match[1]));
+  return cwes;
 }
 
 /** Some scanners name a rule for its CWE and say no more. A bare number there is the rule's own. */

@@ -1,5 +1,12 @@
 import type { Place } from '../problem.js';
-import type { Labels, Outcome, TaskResult, TaskResults } from '../task.js';
+import {
+  MEASURES,
+  type Labels,
+  type Measure,
+  type Outcome,
+  type TaskResult,
+  type TaskResults,
+} from '../task.js';
 
 /** A file, or a piece of one. Records of a document have no line, only a position. */
 export interface Origin {
@@ -26,6 +33,7 @@ export function placeOf({ origin, line }: Reading): Place & { file: string } {
     : { file: origin.file };
 }
 
+/** The measures come first, in the order of `MEASURES`. */
 const enum Slot {
   Location,
   Earned,
@@ -45,6 +53,10 @@ const enum Slot {
 
 /** Rows are kept in blocks, so that growing copies nothing. */
 const BLOCK_ROWS = 256;
+
+function startOf(row: number): number {
+  return (row % BLOCK_ROWS) * Slot.Count;
+}
 
 /** Where `value` is in `values`. Neighbouring rows mostly agree, and then share one entry. */
 function entryFor<T>(values: T[], value: T): number {
@@ -77,8 +89,8 @@ export class Readings implements TaskResults {
 
   set(row: number, reading: Reading): void {
     const { ids } = this;
-    const numbers = this.blocks[Math.floor(row / BLOCK_ROWS)];
-    const at = (row % BLOCK_ROWS) * Slot.Count;
+    const numbers = this.blockOf(row);
+    const at = startOf(row);
     ids[row] = reading.id;
     // A twin usually follows its task, whose id is then kept once.
     this.pairs[row] = row > 0 && ids[row - 1] === reading.pair ? ids[row - 1] : reading.pair;
@@ -99,10 +111,15 @@ export class Readings implements TaskResults {
     numbers[at + Slot.Repeat] = entryFor(this.repeats, reading.repeat);
   }
 
+  measure(name: Measure, rows: readonly number[]): number[] {
+    const slot = MEASURES.indexOf(name);
+    return rows.map((row) => this.blockOf(row)[startOf(row) + slot]);
+  }
+
   /** A copy: a change to it needs `set`. */
   at(row: number): Reading {
-    const numbers = this.blocks[Math.floor(row / BLOCK_ROWS)];
-    const at = (row % BLOCK_ROWS) * Slot.Count;
+    const numbers = this.blockOf(row);
+    const at = startOf(row);
     return {
       id: this.ids[row],
       pair: this.pairs[row],
@@ -122,5 +139,9 @@ export class Readings implements TaskResults {
       origin: this.origins[numbers[at + Slot.Origin]],
       line: numbers[at + Slot.Line],
     };
+  }
+
+  private blockOf(row: number): Float64Array {
+    return this.blocks[Math.floor(row / BLOCK_ROWS)];
   }
 }

@@ -7,8 +7,8 @@ import {
   PARSE_STATUSES,
   SEVERITIES,
   TASK_KINDS,
+  type Measure,
   type Run,
-  type TaskResult,
   type TrendPoint,
 } from '../task.js';
 import { checked } from '../validation.js';
@@ -49,10 +49,7 @@ const columns = z.object({
   pair: z.array(optionalText),
   labels: indexes,
   outcome: indexes,
-  ...(Object.fromEntries(MEASURES.map((name) => [name, measures])) as Record<
-    (typeof MEASURES)[number],
-    typeof measures
-  >),
+  ...(Object.fromEntries(MEASURES.map((name) => [name, measures])) as Record<Measure, typeof measures>),
 });
 
 export const scorecardSchema = z.object({
@@ -105,20 +102,20 @@ export function readScorecard(document: Record<string, unknown>, file: string, b
     const draft = batch.run({ model, prompt, mode, layer }, run.locationThreshold);
     draft.trend = run.trend;
     for (const capability of run.capabilities) draft.capabilities.add(capability);
-    fromColumns(run.results, batch.pool, originIn(file, 'record')).forEach((reading, at) => {
-      if (run.repeats > 1) reading.repeat = String(at % run.repeats);
+    for (const reading of fromColumns(run.results, batch.pool, originIn(file, 'record'))) {
+      if (run.repeats > 1) reading.repeat = String((reading.line - 1) % run.repeats);
       batch.add(draft, reading);
-    });
+    }
   }
 }
 
-function inIdOrder({ taskIndex, results, repeats }: Run): TaskResult[] {
-  const ordered: TaskResult[] = [];
+function rowsInIdOrder({ taskIndex, repeats }: Run): number[] {
+  const rows: number[] = [];
   for (const id of [...taskIndex.keys()].sort()) {
     const start = taskIndex.get(id)! * repeats;
-    for (let at = start; at < start + repeats; at++) ordered.push(results.at(at));
+    for (let row = start; row < start + repeats; row++) rows.push(row);
   }
-  return ordered;
+  return rows;
 }
 
 /** The per-task facts that a later comparison needs, and none of the model's text. */
@@ -132,7 +129,7 @@ export function writeScorecard(runs: readonly { run: Run; trend: TrendPoint[] }[
       capabilities: CAPABILITIES.filter((capability) => run.capabilities.has(capability)),
       repeats: run.repeats,
       trend,
-      results: toColumns(inIdOrder(run)),
+      results: toColumns(run.results, rowsInIdOrder(run)),
     })),
   };
   return `${JSON.stringify(scorecard)}\n`;

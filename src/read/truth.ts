@@ -9,7 +9,7 @@ import type { ReadContext } from './context.js';
 import { describeTask, gradeTask, type Task } from './grading.js';
 import { parseDocument } from './json.js';
 import { parseCwes } from './labels.js';
-import type { TableMapping } from './mapping.js';
+import type { Row, TableMapping } from './mapping.js';
 import { originIn } from './readings.js';
 import { countRepeats, TaskRows } from './repeats.js';
 import { recordsIn, type Source } from './source.js';
@@ -30,15 +30,19 @@ async function sourceOf(file: string, mapping: TableMapping): Promise<Source> {
   };
 }
 
+function idFromPlace(row: Row): string {
+  const file = textIn(row, 'true-file');
+  if (file === null) throw new InputError('The row has neither an `id` nor a `true-file`.');
+  const cwes = parseCwes(row['true-cwe']).map((cwe) => `CWE-${cwe}`);
+  return [file, textIn(row, 'true-line-start'), ...cwes].filter(Boolean).join(':');
+}
+
 export async function readTruth(file: string, mapping: TableMapping, pool: Pool): Promise<Truth> {
   const tasks = new Map<string, Task>();
   try {
     const table = { mapping, needs: [['truth'], ['id', 'true-file']] as const, isTruth: true };
     await forEachRow(await sourceOf(file, mapping), table, (row, cells) => {
-      const cwes = parseCwes(row['true-cwe']).map((cwe) => `CWE-${cwe}`);
-      const place = [textIn(row, 'true-file'), textIn(row, 'true-line-start'), ...cwes];
-      const id = textIn(row, 'id') ?? (place[0] && place.filter(Boolean).join(':'));
-      if (id === null) throw new InputError('The row has neither an `id` nor a `true-file`.');
+      const id = textIn(row, 'id') ?? idFromPlace(row);
       const task = describeTask(id, row, cells, pool);
       const earlier = tasks.get(id);
       if (earlier && JSON.stringify(earlier) !== JSON.stringify(task)) {
