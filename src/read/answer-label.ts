@@ -21,9 +21,17 @@ interface Label {
   rest: string;
 }
 
+/** Models set type: thin spaces, hyphens that do not break, curly apostrophes. */
+function plainlyTyped(text: string): string {
+  return text
+    .replace(/(?! )\p{Zs}/gu, ' ')
+    .replace(/[\u2010\u2011]/g, '-')
+    .replaceAll('’', "'");
+}
+
 /** The longest label that the text starts with, and what follows it. */
 function leadingLabel(text: string, labels: LabelTable): Label | undefined {
-  const opening = text.slice(0, 200).replace(/^[\s*_#>"'`[(]+/, '');
+  const opening = plainlyTyped(text.slice(0, 200)).replace(/^[\s*_#>"'`[(]+/, '');
   const wholeLine = opening.split('\n', 1)[0].replace(/[\s*_"'`.\])]+$/, '');
   // A number is a label only when it stands alone: "1. First, ..." starts a list.
   const starts = OPENING_WORDS.map((words) => words.exec(opening)?.[0] ?? '');
