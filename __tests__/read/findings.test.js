@@ -226,6 +226,42 @@ describe("one tool's runs in one SARIF log", () => {
     );
     expect(confusion(await read(reruns, 2))).toBe('0.5/1/1/0.5');
   });
+
+  describe('that meet in a shared header', () => {
+    const tasks = Array.from({ length: 80 }, (_, task) => ({
+      truth: task < 40,
+      'true-file': `${task}.c`,
+      'true-line-start': 5,
+    }));
+    const part = (from, to) =>
+      [...tasks.slice(from, to).map((task) => task['true-file']), 'common.h'].map((file) =>
+        sql(5, { locations: at(5, file) }),
+      );
+    const parts = [part(0, 20), part(20, 40)];
+    const files = { 's.sarif': log(part(0, 22)), 't.jsonl': tasks };
+
+    test.each([
+      [1, parts],
+      [2, [...parts, ...parts]],
+    ])('are one scan in each of %i repeats, and their shared finding counts once', async (repeats, runs) => {
+      const report = await gate({ ...files, 's.sarif': log(...runs) }, { truth: 't.jsonl', repeats });
+      expect([confusion(report), report.runs[0].repeats]).toEqual(['40/1/40/0', repeats]);
+    });
+
+    test('are not averaged in a baseline, which would hide a regression', async () => {
+      const report = await gate(
+        { ...files, 'b.sarif': log(...parts) },
+        { truth: 't.jsonl', baseline: 'b.sarif' },
+      );
+      expect(broken(report)).toContain('no-regression: fail');
+    });
+
+    test('are refused as the files of a baseline', async () => {
+      const base = { 'b/0.sarif': log(parts[0]), 'b/1.sarif': log(parts[1]) };
+      const { problems } = await gate({ ...files, ...base }, { truth: 't.jsonl', baseline: 'b' });
+      expect(problems[0].message).toContain('not all of the same code');
+    });
+  });
 });
 
 test("a stray finding's CWE brings in no dimension that losing the finding would take away", async () => {

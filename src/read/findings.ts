@@ -18,7 +18,10 @@ export interface Scan {
   errors: number;
 }
 
-function findingKey({ rule, path, lines }: Finding): string {
+/** Reruns of a scanner flag far more of the same files than this, and parts that meet in a shared header far fewer. */
+const SAME_CODE_SHARE = 1 / 3;
+
+export function findingKey({ rule, path, lines }: Finding): string {
   return `${rule}\0${path}\0${lines?.start}`;
 }
 
@@ -36,6 +39,12 @@ export function overlap(
     }
   }
   return undefined;
+}
+
+export function flagSameCode(one: Scan, other: Scan): boolean {
+  const [own, others] = [one, other].map(({ findings }) => new Set(findings.map(({ path }) => path)));
+  const shared = [...own].filter((path) => others.has(path));
+  return shared.length >= SAME_CODE_SHARE * Math.max(own.size, others.size);
 }
 
 export interface MatchRule {

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { groupBy, sumOf } from '../collections.js';
 import { InputError } from '../problem.js';
 import { checked } from '../validation.js';
-import { overlap, type Finding, type Scan } from './findings.js';
+import { findingKey, flagSameCode, overlap, type Finding, type Scan } from './findings.js';
 import { cweInRuleId, parseCwes } from './labels.js';
 
 const text = z.nullish(z.string());
@@ -119,13 +119,33 @@ function scanOf(scanned: Run, file: string): Scan {
   return { file, tool: tool.driver.name, findings: findingsOf(scanned), errors };
 }
 
-/** A tool's runs in one log are parts of one scan, unless they report the same finding and so are reruns. */
+function joined(parts: Scan[]): Scan {
+  const reported = new Set<string>();
+  const findings = parts.flatMap((part, at) => {
+    const fresh =
+      at === 0 ? part.findings : part.findings.filter((finding) => !reported.has(findingKey(finding)));
+    if (at < parts.length - 1) for (const finding of fresh) reported.add(findingKey(finding));
+    return fresh;
+  });
+  return { ...parts[0], findings, errors: sumOf(parts, ({ errors }) => errors) };
+}
+
+/** A tool's runs in one log are parts of one scan. One that goes over another's ground again starts the next. */
+function wholeScans(runs: Scan[]): Scan[] {
+  if (!overlap(runs)) return [joined(runs)];
+  const scans: Scan[][] = [];
+  for (const part of runs) {
+    const open = scans.find(
+      (parts) => !parts.some((other) => flagSameCode(part, other) && overlap([part, other])),
+    );
+    if (open) open.push(part);
+    else scans.push([part]);
+  }
+  return scans.map(joined);
+}
+
 export function readSarif(log: unknown, file: string): Scan[] {
   const { runs } = checked(logSchema, log, { advice: 'Check that this is SARIF 2.1.0.' });
   const scans = runs.map((scanned) => scanOf(scanned, file));
-  return [...groupBy(scans, ({ tool }) => tool)].flatMap(([tool, own]) => {
-    if (overlap(own)) return own;
-    const errors = sumOf(own, (scan) => scan.errors);
-    return { file, tool, findings: own.flatMap(({ findings }) => findings), errors };
-  });
+  return [...groupBy(scans, ({ tool }) => tool).values()].flatMap(wholeScans);
 }
