@@ -52,15 +52,26 @@ describe('promptfoo', () => {
     expect(JSON.stringify(report)).not.toContain('SECRET');
   });
 
-  test('an unlabelled prompt is one run across files, and shares it with no other', async () => {
-    const asked = (label, part) => part.map((row) => ({ ...row, promptIdx: 0, prompt: { raw: 'x', label } }));
-    const files = {
-      'a.jsonl': asked('One {{code}}', rows.slice(0, 40)),
-      'b.jsonl': asked('Two {{code}}', rows.slice(40)),
-      'c.jsonl': asked('One {{code}}', rows.slice(40)),
-    };
+  const asked = (name, part, promptIdx = 0) =>
+    part.map((row) => ({ ...row, promptIdx, prompt: { raw: 'x', label: `${name} {{code}}` } }));
+  const [some, others] = [rows.slice(0, 40), rows.slice(40)];
+
+  test.each([
+    ['suites with a prompt each are one run', [asked('A', some), asked('B', others)], [80]],
+    ['two for the same tasks are two runs', [asked('A', rows), asked('B', some)], [80, 40]],
+    [
+      'one keeps its run from file to file',
+      [asked('A', some), asked('A', others), asked('B', others)],
+      [80, 40],
+    ],
+    ['whatever the order of the files', [asked('A', some), asked('B', others), asked('A', others)], [80, 40]],
+    ['or its place in them', [asked('B', others), [...asked('A', some), ...asked('B', some, 1)]], [40, 80]],
+  ])('unlabelled prompts: %s', async (_, parts, sizes) => {
+    const files = Object.fromEntries(parts.map((part, at) => [`${at}.jsonl`, part]));
     const { runs } = await gate(files, { results: '.' });
-    expect(runs.map(({ prompt, tasks }) => `${prompt}: ${tasks}`)).toEqual(['prompt 1: 80', 'prompt 2: 40']);
+    expect(runs.map(({ prompt, tasks }) => [prompt, tasks])).toEqual(
+      sizes.map((size, at) => [`prompt ${at + 1}`, size]),
+    );
   });
 
   test("one provider in two columns is two runs, and a command's flags are not published", async () => {

@@ -1,6 +1,7 @@
 import type { Pool } from './batch.js';
 import type { Scan } from './findings.js';
 import type { Mapping } from './mapping.js';
+import type { UnlabelledPrompt } from './prompt-numbers.js';
 import type { Repeats } from './repeats.js';
 import type { Truth } from './truth.js';
 
@@ -13,7 +14,7 @@ export interface ReadContext {
   notices: string[];
   /** Scanners' findings wait here, since a task is missed only if no file flags it. */
   scans: Scan[];
+  /** These wait too, for their numbers. */
+  unlabelledPrompts: UnlabelledPrompt[];
   unnamedRows: number;
-  /** For each model, the number that each of its unlabelled promptfoo prompts is named by. */
-  promptNumbers: Map<string, Map<string, number>>;
 }

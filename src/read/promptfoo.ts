@@ -65,17 +65,6 @@ interface Column {
   position: number;
 }
 
-/** A prompt keeps its number from file to file and shares it with no other, or two prompts would merge into one run. */
-function promptNumber({ model, label }: Column, place: number, { promptNumbers }: ReadContext): number {
-  const numbers = promptNumbers.get(model) ?? new Map<string, number>();
-  promptNumbers.set(model, numbers);
-  const taken = new Set(numbers.values());
-  let free = place;
-  while (taken.has(free)) free++;
-  if (!numbers.has(label)) numbers.set(label, free);
-  return numbers.get(label)!;
-}
-
 /** promptfoo's columns, one for each provider and prompt. Rows come in any order, so they are named at the end. */
 class Columns {
   private readonly byKey = new Map<string, Column>();
@@ -102,14 +91,16 @@ class Columns {
     const columns = [...this.byKey.values()].sort((a, b) => a.position - b.position);
     const labels = [...new Set(columns.map(({ label }) => label))];
     for (const column of columns) {
+      const own = drafts.filter((draft) => draft.identity.prompt === column.placeholder);
       const place = labels.indexOf(column.label) + 1;
-      const name = column.isNamed ? column.label : `prompt ${promptNumber(column, place, context)}`;
+      if (!column.isNamed)
+        context.unlabelledPrompts.push({ model: column.model, template: column.label, place, drafts: own });
       // One provider listed twice, as with two temperatures.
       const earlier = columns
         .filter(({ model, label }) => model === column.model && label === column.label)
         .indexOf(column);
-      for (const { identity } of drafts.filter((draft) => draft.identity.prompt === column.placeholder)) {
-        identity.prompt = name;
+      for (const { identity } of own) {
+        if (column.isNamed) identity.prompt = column.label;
         if (earlier > 0) identity.model += ` (${earlier + 1})`;
       }
     }

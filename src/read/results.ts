@@ -9,6 +9,7 @@ import type { FoundFile } from './find-files.js';
 import { holdsSeclensLines, readFile } from './formats.js';
 import { keepNurserySmall } from './heap.js';
 import type { Mapping } from './mapping.js';
+import { numberPrompts } from './prompt-numbers.js';
 import type { Repeats } from './repeats.js';
 
 /** Below this, starting a second thread costs more than it saves. */
@@ -68,7 +69,7 @@ export async function readResults(files: readonly FoundFile[], options: ReadOpti
     notices: results.notices,
     scans: [],
     unnamedRows: 0,
-    promptNumbers: new Map(),
+    unlabelledPrompts: [],
   };
   try {
     const truthTable = options.truth === undefined ? undefined : await import('./truth.js');
@@ -83,6 +84,7 @@ export async function readResults(files: readonly FoundFile[], options: ReadOpti
       if (read instanceof Batch) batches.push(read);
       else if (results.problems.push(read) === MOST_PROBLEMS) break;
     }
+    numberPrompts(context.unlabelledPrompts);
     if (context.scans.length > 0) batches.push(...(await import('./scans.js')).gradeScans(context));
 
     for (const draft of mergeDrafts(batches)) {
