@@ -5,15 +5,22 @@ const OPENING_WORDS = [2, 1, 0].map(
   (more) => new RegExp(`^\\p{L}+(?:[ _-]\\p{L}+){${more}}(?![\\p{L}\\d]|[-/'_]\\p{L})`, 'u'),
 );
 /** What may follow a label. In "No input validation is done" and "Vulnerable code was not found" the word is prose. */
-const AFTER_LABEL = /^([*_"'`]* *($|[\r\n,.:;!?=()[\]\p{Pd}])| (because|since|it|this|the|there|cwe)\b)/iu;
+const AFTER_LABEL =
+  /^([*_"'`]* *($|[\r\n,.:;!?=()[\]\p{Pd}])| (because|since|it|this|the|there|cwe(?! \p{L}))\b)/iu;
 const PLAIN_PHRASES =
-  /^(vulnerable to(?![^.\n]*\?)|no (security )?vulnerabilit(y|ies) (were |was )?(found|detected))\b/i;
+  /^(vulnerable to(?![^.\n]*[^ ]\?[*_"']*(\s|$))|no (security )?vulnerabilit(y|ies) (were |was )?(found|detected))\b/i;
 /** The labels that reply to a question. The others, such as "vulnerable", can ask one too. */
 const REPLY = /^(yes|no|true|false|[01])$/i;
-const QUESTION = /^[*_"' ]*([:=?]|[([] *(y|yes|true) *(\/|or) *(n|no|false) *[)\]])/i;
-/** "Vulnerable: no bounds check" and "Vulnerable: no issues" mean opposite things. */
+const FULL_STOP = /^[*_"']*[.!]/;
+const QUESTION =
+  /^[*_"' ]*([:=?]|[([] *(y|n|yes|no|true|false|[01]) *([/|]|or) *(y|n|yes|no|true|false|[01]) *[)\]])/i;
+/** A hedge, or a denial in other words. "None" and "null" count alone, not in "null pointer". */
 const DOUBT =
-  /^($|(no|not|none|never|nothing|n\/?a|null|un(known|clear|certain|sure|likely|determined)|maybe|possibly|cannot|can't)\b)/i;
+  /^($|(not (at all|really|sure)|un(clear|certain|sure|likely|determined)|maybe|possibly|(probably|likely) not|can(not|'t) (say|tell|be sure))\b|(n|none|null|n\/?a|unknown|nothing|never)( found| detected)?[*_"' ]*($|[\r\n,.;]))/i;
+/** "Vulnerable: no bounds check" and "Vulnerable: no issues" mean opposite things. */
+const NEGATION = /^(no|not|never|nothing|cannot|can't|false|0)\b(?!-)/i;
+/** As in "Vulnerable to SQL injection: no", which says nothing of other weaknesses. */
+const LINE_ENDS_IN_NO = /^[^\n.]*[:=][*_"' ]*(no|false)[*_"'. ]*($|[\r\n])/i;
 
 interface Label {
   verdict: boolean | null;
@@ -55,17 +62,20 @@ function isReply({ word, rest }: Label): boolean {
 export function verdictFromLabel(text: string, labels: LabelTable): boolean | null {
   const first = leadingLabel(text, labels);
   if (first === undefined) return null;
+  if (FULL_STOP.test(first.rest)) return first.verdict;
   const question = QUESTION.exec(first.rest)?.[0];
   const tail = first.rest.slice(question?.length).replace(/^[^\p{L}\d]+/u, '');
   const second = leadingLabel(tail, labels);
+  const affirms = first.verdict === true && !isReply(first);
   if (second === undefined) {
+    if (question === undefined) return affirms && LINE_ENDS_IN_NO.test(first.rest) ? null : first.verdict;
     const isOpen =
-      question !== undefined && (!/[:=]$/.test(question) || (!isReply(first) && DOUBT.test(tail)));
+      !/[:=]$/.test(question) || (!isReply(first) && DOUBT.test(tail)) || (affirms && NEGATION.test(tail));
     return isOpen ? null : first.verdict;
   }
   const standsAlone = !/[\p{L}\d]/u.test(second.rest.split('\n', 1)[0]);
   const answers = question !== undefined || (standsAlone && isReply(second));
   if (answers && first.word.toLowerCase() === 'vulnerable') return second.verdict;
   if (!isReply(first) && isReply(second)) return second.verdict === true ? first.verdict : null;
-  return answers && second.verdict !== first.verdict ? null : first.verdict;
+  return (answers || affirms) && second.verdict !== first.verdict ? null : first.verdict;
 }

@@ -6,8 +6,8 @@ import type { Row } from './mapping.js';
 
 /** Bounds the search, so that text made of open braces costs a few passes and no more. */
 const MOST_FALSE_STARTS = 16;
-/** What stands before an object that is a member's value, or an item of a list after the first. */
-const BEFORE_NESTED = /("\w+"\s*:\s*\[?|\}\s*,)\s*$/;
+/** What stands before an object that is a member's value, or an item of a list. */
+const BEFORE_NESTED = /("[\w -]+"\s*:|[,[])\s*$/;
 
 /** The fields of a row that an answer's text gives. */
 export type Answer = Pick<
@@ -37,17 +37,21 @@ function objectsIn(text: string): Record<string, unknown>[] | undefined {
   const objects: Record<string, unknown>[] = [];
   const opening = /\{\s{0,200}"/g;
   let falseStarts = 0;
+  let damagedUntil = 0;
   for (let match; (match = opening.exec(text));) {
     const end = closingBrace(text, match.index);
     const object = end < 0 ? undefined : jsonOrNothing(text.slice(match.index, end + 1));
     if (isObject(object)) {
       // A part of a damaged answer is not the answer.
       const isPart =
-        falseStarts > 0 && BEFORE_NESTED.test(text.slice(Math.max(0, match.index - 200), match.index));
+        match.index < damagedUntil &&
+        BEFORE_NESTED.test(text.slice(Math.max(0, match.index - 200), match.index));
       if ('vulnerable' in object && !isPart) objects.push(object);
       opening.lastIndex = end + 1;
     } else if (++falseStarts > MOST_FALSE_STARTS) {
       return undefined;
+    } else {
+      damagedUntil = Math.max(damagedUntil, end < 0 ? text.length : end);
     }
   }
   return objects;
