@@ -152,6 +152,12 @@ test.each([
   expect(done.stderr).toContain('report.json that seclens-gate did not write');
 });
 
+test.each(['badge.json', 'report.json', 'scorecard.json'])("another tool's %s survives `out`", (name) => {
+  const foreign = '{"schemaVersion":1,"label":"coverage"}';
+  const done = check({ ...files, [`out/${name}`]: foreign }, 'r.jsonl', '--out', 'out');
+  expect([done.status, read(done.folder, `out/${name}`)]).toEqual([2, foreign]);
+});
+
 test.each([
   ['baseline:', 'invalid'],
   ['baseline: [""]', 'invalid'],

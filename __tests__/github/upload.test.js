@@ -79,9 +79,25 @@ test.each([
   expect(summary).toContain('gate passed');
 });
 
+test.each(['README.md/reports', '.'])(
+  'with an `out` of %s that cannot be written, the artifact is still a baseline',
+  async (out) => {
+    github.commit('main', { 'badge.json': '{"schemaVersion":1,"label":"coverage"}' });
+    const { warnings } = await pushToMain(GOOD, { ...AUTO, out });
+    expect(warnings).toContain('The report files go to a temporary folder');
+    const { report } = await gatePull(github.openPull(), RERUN, { ...AUTO, out });
+    expect(report.runs[0].change).not.toBeNull();
+  },
+);
+
 test('report files that cannot be written leave the verdict and the comment', async () => {
   const pull = github.openPull();
-  const { outcome, warnings } = await gate(github.pullRun(pull), BAD, { out: 'README.md/reports' });
+  const { outcome, warnings } = await gate(
+    github.pullRun(pull),
+    BAD,
+    {},
+    { env: { RUNNER_TEMP: 'README.md/reports' } },
+  );
   expect([outcome, pull.comments.length]).toEqual([FAIL, 1]);
   expect(warnings).toContain('The report files were not written');
 });

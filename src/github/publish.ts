@@ -9,6 +9,7 @@ import { writeReportFiles, type Written } from '../report/files.js';
 import { logLine } from '../report/log.js';
 import { renderMarkdown } from '../report/markdown.js';
 import type { Report } from '../report/schema.js';
+import { quote } from '../words.js';
 import { postComment } from './comment.js';
 import { explainFailure, failureKind } from './failure.js';
 import { commentMarker } from './names.js';
@@ -28,6 +29,31 @@ async function orWarn<T>(what: string, step: () => T | Promise<T>): Promise<T | 
     core.warning(logLine(`${what}: ${messageOf(error)}`));
     return undefined;
   }
+}
+
+interface Files {
+  folder: string;
+  written: Written;
+}
+
+/** Falls back on a temporary folder: without its artifact, this commit could not be a baseline. */
+async function writeFiles(job: Job, { report, runs }: Evaluation, out?: string): Promise<Files | undefined> {
+  const writeTo = (given: string): Files => {
+    const folder = path.resolve(given);
+    return { folder, written: writeReportFiles(folder, report, runs) };
+  };
+  const inOut =
+    out &&
+    (await orWarn(
+      `The report files go to a temporary folder. Choose another \`out\` than ${quote(out)}`,
+      () => writeTo(out),
+    ));
+  return (
+    inOut ||
+    orWarn('The report files were not written', () =>
+      writeTo(mkdtempSync(path.join(job.environment.RUNNER_TEMP ?? tmpdir(), 'seclens-gate-'))),
+    )
+  );
 }
 
 async function upload(job: Job, folder: string, { paths }: Written): Promise<string> {
@@ -69,12 +95,7 @@ async function comment(
 
 /** Writes the files, the artifact, the job summary and the comment. Each survives the failure of the others. */
 export async function publish(job: Job, evaluation: Evaluation, options: Options): Promise<Outputs> {
-  const files = await orWarn('The report files were not written', () => {
-    const folder = path.resolve(
-      options.out ?? mkdtempSync(path.join(job.environment.RUNNER_TEMP ?? tmpdir(), 'seclens-gate-')),
-    );
-    return { folder, written: writeReportFiles(folder, evaluation.report, evaluation.runs) };
-  });
+  const files = await writeFiles(job, evaluation, options.out);
   const report = files?.written.report ?? evaluation.report;
   const artifactUrl =
     files && (options.upload ?? defaultOf('upload'))

@@ -3,6 +3,7 @@ import { escapeHtml } from './html/escape.js';
 import { worstFigures } from './outputs.js';
 import type { Report } from './schema.js';
 
+export const BADGE_LABEL = 'SecLens';
 const COLOURS = { pass: '#1a7f37', fail: '#cf222e', invalid: '#6e7781' };
 const CHARACTER_WIDTH = 6.5;
 const PADDING = 6;
@@ -22,7 +23,7 @@ export function badgeOf(report: Report): Badge {
     score && report.verdict !== 'invalid' ? `${score.grade} ${score.score.toFixed(1)}` : undefined;
   return {
     schemaVersion: 1,
-    label: role === undefined ? 'SecLens' : `SecLens ${roleName(report, role)}`,
+    label: role === undefined ? BADGE_LABEL : `${BADGE_LABEL} ${roleName(report, role)}`,
     message: grade === undefined ? report.verdict : report.verdict === 'fail' ? `${grade} failing` : grade,
     color: COLOURS[report.verdict],
   };

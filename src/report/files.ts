@@ -4,7 +4,7 @@ import { sha256 } from '../digest.js';
 import { writeScorecard } from '../read/scorecard.js';
 import { SCORECARD_FORMAT } from '../read/shapes.js';
 import type { Run } from '../task.js';
-import { badgeOf, badgeSvg } from './badge.js';
+import { BADGE_LABEL, badgeOf, badgeSvg } from './badge.js';
 import type { ReportFile } from './file-names.js';
 import { renderPage } from './html/page.js';
 import { renderMarkdown } from './markdown.js';
@@ -16,11 +16,19 @@ export interface Written {
   paths: string[];
 }
 
+/** What only our own JSON files hold. `schemaVersion` would not do: every shields.io badge has it. */
+const OWN_MARKS: Partial<Record<string, string>> = {
+  'report.json': '"gatedRoles"',
+  'badge.json': `"${BADGE_LABEL}`,
+  'scorecard.json': SCORECARD_FORMAT,
+};
+
 /** Results can have these names too, and a mistake in the options hides that they are an input. */
 function isForeign(file: string): boolean {
-  if (!file.endsWith('.json') || !existsSync(file)) return false;
+  const mark = OWN_MARKS[path.basename(file)];
+  if (mark === undefined || !existsSync(file)) return false;
   const content = readFileSync(file);
-  return content.length > 0 && !['"schemaVersion"', SCORECARD_FORMAT].some((mark) => content.includes(mark));
+  return content.length > 0 && !content.includes(mark);
 }
 
 /** An invalid run gets no scorecard, so it can never become a baseline. `runs` are in the report's order. */
