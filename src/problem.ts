@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { plainName, quote } from './words.js';
+import { plainName, quote, quotePlace } from './words.js';
 
 /** Why input could not be read. The message never holds a model's text. */
 export interface Problem {
@@ -40,7 +40,7 @@ export function problemOf(error: unknown): Problem {
 
 export function describeProblem({ message, file, line }: Problem): string {
   if (file === undefined) return message;
-  return `${quote(line === undefined ? file : `${file}:${line}`)}: ${message}`;
+  return `${quotePlace(file, line)}: ${message}`;
 }
 
 export function didYouMean(name: string, valid: readonly string[]): string {

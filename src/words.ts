@@ -6,6 +6,12 @@ export function quote(text: string): string {
   return `\`${short.replaceAll('`', "'").replace(/\p{Cc}+/gu, ' ') || ' '}\``;
 }
 
+/** A long path loses its start, since its end says where to look. */
+export function quotePlace(file: string, line?: number): string {
+  const place = line === undefined ? file : `${file}:${line}`;
+  return quote(place.length > LONGEST_QUOTE ? `…${place.slice(1 - LONGEST_QUOTE)}` : place);
+}
+
 /** Counts are fractional when repeats are averaged. */
 export function amount(value: number): string {
   return String(Number(value.toFixed(1))).replace(/\B(?=(\d{3})+(?!\d))/g, ',');

@@ -377,8 +377,16 @@ describe('no row is lost', () => {
     ).toEqual([{ file: 'r.csv', line: 3, message: expect.stringContaining('Rows stand above this header') }]);
   });
 
-  test('column numbers above the header are a title', async () => {
-    expect(confusion(await gate({ 'r.csv': `0,1,2\n${simple}` }))).toBe('16/3/17/4');
+  test.each(['0,1,2', 'Temperature,0', 'Benchmark version,1.0'])(
+    '%s above the header is a title',
+    async (title) => {
+      expect(confusion(await gate({ 'r.csv': `${title}\n${simple}` }))).toBe('16/3/17/4');
+    },
+  );
+
+  test('a long path keeps its name and line in a message', async () => {
+    const { problems } = await gate({ [`${'long/'.repeat(40)}r.csv`]: `${header}\na,1,1\na,1,0\n` });
+    expect(problems[0].message).toMatch(/`….*\/r\.csv:2` and `….*\/r\.csv:3`/);
   });
 
   test('`where` does not hide that the file is cut off', async () => {

@@ -63,11 +63,11 @@ class Header {
 
   /** Whether a line holds labels, and nothing else, where the rows have theirs. */
   isRow(values: readonly string[], { labels }: Cells): boolean {
-    const given = this.columns
-      .flatMap(([field, at]) =>
-        field === 'truth' || field === 'verdict' ? (values.at(at)?.trim() ?? []) : [],
-      )
-      .filter(hasContent);
+    const places = this.columns.flatMap(([field, at]) =>
+      field === 'truth' || field === 'verdict' ? at : [],
+    );
+    if (places.some((at) => at >= values.length)) return false;
+    const given = places.map((at) => values[at].trim()).filter(hasContent);
     return given.length > 0 && given.every((text) => labelIn(labels, text) !== undefined);
   }
 

@@ -51,8 +51,8 @@ const enum Slot {
   Count,
 }
 
-/** Rows are kept in blocks, so that growing copies nothing. */
-const BLOCK_ROWS = 256;
+/** Rows are kept in blocks, so that growing copies nothing. They are small because every shard starts one. */
+const BLOCK_ROWS = 64;
 
 function startOf(row: number): number {
   return (row % BLOCK_ROWS) * Slot.Count;

@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.js';
 import { InputError } from '../problem.js';
 import { MEASURES } from '../task.js';
-import { byText, counted, quote } from '../words.js';
+import { byText, counted, quote, quotePlace } from '../words.js';
 import { placeOf, Readings, type Reading } from './readings.js';
 import { countRepeats, TaskRows, type Repeats } from './repeats.js';
 
@@ -24,7 +24,7 @@ function byPreference(a: Reading, b: Reading): number {
 
 function where(reading: Reading): string {
   const { file, line } = placeOf(reading);
-  return line === undefined ? `record ${reading.line} of ${quote(file)}` : quote(`${file}:${line}`);
+  return line === undefined ? `record ${reading.line} of ${quotePlace(file)}` : quotePlace(file, line);
 }
 
 function clash(pair: Reading[], how: string, advice: string): InputError {
