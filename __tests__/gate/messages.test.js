@@ -192,10 +192,13 @@ test('the critical miss rate says how many tasks it could not count', async () =
   );
 });
 
-test('a fall in MCC is explained by what got worse', async () => {
-  const report = await judged(rowsWith({ tp: 20, fn: 40, tn: 60 }), '', rowsWith({ tp: 58, fn: 2, tn: 60 }));
+test.each([
+  [{ tp: 20, fn: 40, tn: 60 }, 'with 40 misses against 2 in the baseline'],
+  [{ tp: 58, fn: 2, fp: 40, tn: 20 }, 'with 40 false positives against 0 in the baseline'],
+])('a fall in MCC to %j is explained by what got worse', async (counts, cause) => {
+  const report = await judged(rowsWith(counts), '', rowsWith({ tp: 58, fn: 2, tn: 60 }));
   expect(rulesOf(report, 'no-regression').map(({ message }) => message)).toContainEqual(
-    expect.stringContaining('with 40 misses against 2 in the baseline'),
+    expect.stringContaining(cause),
   );
 });
 
@@ -205,4 +208,11 @@ test('no grade is given for the shared tasks when there are none', async () => {
   expect(rulesOf(report, 'same-tasks').map(({ summary }) => summary)).toEqual([
     '40 tasks of the baseline are gone',
   ]);
+});
+
+test.each([
+  ['severity: { critical: 0.5 }', 'Add such tasks, or remove the floor.'],
+  ['language: { cobol: 0.5 }', 'Check its spelling.'],
+])('a floor on %s, which no task has, gets advice that fits', async (floor, advice) => {
+  expect(rulesOf(await judged(rows, `recall: { ${floor} }`), 'measurable')[0].message).toContain(advice);
 });

@@ -65,3 +65,11 @@ test('a baseline too small to show any loss says so in the headline', async () =
   const { headline } = await against(rowsWith({ tp: 16, fn: 4, fp: 3, tn: 17 }), rowsWith({ tp: 1, fp: 1 }));
   expect(headline).toContain('too few tasks are shared with the baseline to show a loss');
 });
+
+test('repeats on either side make the tests stricter', async () => {
+  const counts = { tp: 80, fn: 20, tn: 100 };
+  const [once, twice] = [rowsWith(counts), repeated(2, counts, () => ({}))];
+  const loss = async (...sides) => (await against(...sides)).runs[0].change.detectableRecallLoss;
+  expect(await loss(once, twice)).toBeGreaterThan(await loss(once, once));
+  expect(await loss(twice, once)).toBe(await loss(once, twice));
+});

@@ -105,16 +105,19 @@ describe('whole-pairs', () => {
 
   test('twins are resampled together, however they are named', async () => {
     const rows = (pairing) => rowsWith({ tp: 10, fn: 10, fp: 10, tn: 10 }, pairing);
-    const width = async (pairing) =>
-      (
-        await gate(
-          { 'r.jsonl': rows(pairing), 'm.yml': 'role: m\ndimensions: { D1: 1 }' },
-          { profiles: 'm.yml' },
-        )
-      ).runs[0].roles.m.interval;
+    const width = async (results) =>
+      (await gate({ 'r.jsonl': results, 'm.yml': 'role: m\ndimensions: { D1: 1 }' }, { profiles: 'm.yml' }))
+        .runs[0].roles.m.interval;
     // Twins always get one verdict here, so MCC is 0 in every resample that keeps them together.
-    for (const pairing of Object.values(styles)) expect(await width(pairing)).toEqual([50, 50]);
-    expect((await width(() => ({})))[0]).toBeLessThan(40);
+    for (const pairing of Object.values(styles)) {
+      const apart = rows(pairing);
+      const adjacent = apart.slice(0, 20).flatMap((row, at) => [row, apart[20 + at]]);
+      expect([await width(apart), await width(adjacent)]).toEqual([
+        [50, 50],
+        [50, 50],
+      ]);
+    }
+    expect((await width(rows(() => ({}))))[0]).toBeLessThan(40);
   });
 });
 
