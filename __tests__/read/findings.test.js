@@ -227,6 +227,26 @@ describe("one tool's runs in one SARIF log", () => {
     expect(confusion(await read(reruns, 2))).toBe('0.5/1/1/0.5');
   });
 
+  test('are limited in number only when they overlap', async () => {
+    const many = (line) => Array.from({ length: 201 }, (_, run) => [sql(line(run))]);
+    expect(
+      (
+        await read(
+          many((run) => 100 + run),
+          1,
+        )
+      ).problems,
+    ).toEqual([]);
+    expect(
+      (
+        await read(
+          many(() => 100),
+          1,
+        )
+      ).problems[0].message,
+    ).toContain('200 runs');
+  });
+
   describe('that meet in a shared header', () => {
     const tasks = Array.from({ length: 80 }, (_, task) => ({
       truth: task < 40,

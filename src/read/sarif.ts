@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { groupBy, sumOf } from '../collections.js';
+import { holdToLimit } from '../limits.js';
 import { InputError } from '../problem.js';
 import { checked } from '../validation.js';
 import { findingKey, flagSameCode, overlap, type Finding, type Scan } from './findings.js';
@@ -133,6 +134,8 @@ function joined(parts: Scan[]): Scan {
 /** A tool's runs in one log are parts of one scan. One that goes over another's ground again starts the next. */
 function wholeScans(runs: Scan[]): Scan[] {
   if (!overlap(runs)) return [joined(runs)];
+  // Each is compared with every other.
+  holdToLimit('runs', runs.length);
   const scans: Scan[][] = [];
   for (const part of runs) {
     const open = scans.find(
