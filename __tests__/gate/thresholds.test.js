@@ -1,5 +1,4 @@
 import { beyondNoise, detectableRecallLoss, noRegression } from '../../src/gate/regression.js';
-import { layoutFor } from '../../src/score/tally.js';
 import { unitTalliesOf } from '../../src/stats/units.js';
 import { evaluateFiles } from '../support/gate.js';
 import { rowsWith } from '../support/rows.js';
@@ -14,7 +13,7 @@ const ROLES = [{ profile: { role: 'x', name: 'X' } }];
 async function detecting(tp, severity = 'critical', tasks = 100) {
   const rows = rowsWith({ tp, fn: tasks - tp, tn: 2 }, () => ({ severity }));
   const [run] = (await evaluateFiles({ 'r.jsonl': rows })).runs;
-  return unitTalliesOf(run, layoutFor([run])).total();
+  return unitTalliesOf(run).total();
 }
 
 /** A change in which nothing moved but `moved`, so that a test can put a figure exactly on its threshold. */

@@ -1,6 +1,6 @@
 import { standingOf } from '../../src/score/standing.js';
 import { BUILT_IN_PROFILES } from '../../src/score/roles.js';
-import { layoutFor, totalDollars, totalSeconds } from '../../src/score/tally.js';
+import { totalDollars, totalSeconds } from '../../src/score/tally.js';
 import { unitTalliesOf } from '../../src/stats/units.js';
 import { evaluateFiles } from '../support/gate.js';
 import { GOOD, rowsWith } from '../support/rows.js';
@@ -36,7 +36,7 @@ async function runWithout(fields, extra) {
 }
 
 const standing = (run, definitions = 'paper') =>
-  standingOf(unitTalliesOf(run, layoutFor([run])).total(), run, { profiles: BUILT_IN_PROFILES, definitions });
+  standingOf(unitTalliesOf(run).total(), run, { profiles: BUILT_IN_PROFILES, definitions });
 const exclusions = (run, definitions) => Object.fromEntries(standing(run, definitions).exclusions);
 
 test('with every field, nothing is excluded', async () => {

@@ -1,5 +1,4 @@
 import { countsOf, listedTasks } from '../../src/score/standing.js';
-import { layoutFor } from '../../src/score/tally.js';
 import { againstChance } from '../../src/stats/chance.js';
 import { pairRuns } from '../../src/stats/pairing.js';
 import { unitTalliesOf } from '../../src/stats/units.js';
@@ -59,7 +58,7 @@ describe('findings that match no task', () => {
   });
 
   test('are not tasks, and count against skill but not towards doing worse than chance', async () => {
-    const tallyOf = (run) => unitTalliesOf(run, layoutFor([run])).total();
+    const tallyOf = (run) => unitTalliesOf(run).total();
     const tally = tallyOf(await straying('a', 'b'));
     expect(listedTasks(tally)).toBe(40);
     expect(againstChance(tally)).toMatchObject({

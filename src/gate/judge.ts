@@ -1,5 +1,4 @@
 import { standingOf, type Standing } from '../score/standing.js';
-import { layoutFor } from '../score/tally.js';
 import { scoreIntervals, type Interval } from '../stats/bootstrap.js';
 import { unitTalliesOf } from '../stats/units.js';
 import type { Run } from '../task.js';
@@ -45,7 +44,7 @@ export function judge(given: Case): JudgedRun[] {
   const lostRuns = goneRuns(gone.map((run) => baselineNames.get(run)!));
 
   return runs.map((run) => {
-    const tallies = unitTalliesOf(run, layoutFor([run]));
+    const tallies = unitTalliesOf(run);
     const standing = standingOf(tallies.total(), run, method);
     const intervals = scoreIntervals(tallies, standing);
     const limits = limitFindings(policy, standing, intervals);

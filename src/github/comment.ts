@@ -1,6 +1,6 @@
 import type { Client } from './client.js';
 import type { PullRequest } from './event.js';
-import { failureKind, unlessAbsent, withRetries } from './failure.js';
+import { isTransient, unlessAbsent, withRetries } from './failure.js';
 
 export interface Comment {
   marker: string;
@@ -27,7 +27,7 @@ async function findOurs(
   if (byBot || marked.length === 0) return byBot?.id;
   // Only a personal token may ask who it is; the others are refused, and then no person's comment is ours.
   const me = await octokit.rest.users.getAuthenticated().catch((error: unknown) => {
-    if (['rate-limit', 'unavailable'].includes(failureKind(error))) throw error;
+    if (isTransient(error)) throw error;
   });
   return marked.find(({ user }) => me !== undefined && user?.login === me.data.login)?.id;
 }

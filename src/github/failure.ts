@@ -25,6 +25,10 @@ export function failureKind(error: unknown): FailureKind {
   return status >= 500 ? 'unavailable' : 'refused';
 }
 
+export function isTransient(error: unknown): boolean {
+  return ['rate-limit', 'unavailable'].includes(failureKind(error));
+}
+
 function secondsAskedFor(error: unknown): number | undefined {
   const headers = (error as RequestFailure | undefined)?.response?.headers ?? {};
   const reset = headers['x-ratelimit-remaining'] === '0' ? headers['x-ratelimit-reset'] : undefined;
@@ -42,7 +46,7 @@ export async function withRetries<T>(attempt: () => Promise<T>): Promise<T> {
     try {
       return await attempt();
     } catch (error) {
-      if (!['rate-limit', 'unavailable'].includes(failureKind(error))) throw error;
+      if (!isTransient(error)) throw error;
       const seconds = secondsAskedFor(error) ?? backOff;
       if ((waited += seconds) > LONGEST_WAIT_SECONDS) throw error;
       await setTimeout(seconds * 1000);

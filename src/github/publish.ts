@@ -42,17 +42,13 @@ async function writeFiles(job: Job, { report, runs }: Evaluation, out?: string):
     const folder = path.resolve(given);
     return { folder, written: writeReportFiles(folder, report, runs) };
   };
-  const inOut =
-    out &&
-    (await orWarn(
-      `The report files go to a temporary folder. Choose another \`out\` than ${quote(out)}`,
-      () => writeTo(out),
-    ));
-  return (
-    inOut ||
-    orWarn('The report files were not written', () =>
-      writeTo(mkdtempSync(path.join(job.environment.RUNNER_TEMP ?? tmpdir(), 'seclens-gate-'))),
-    )
+  if (out !== undefined) {
+    const advice = `The report files go to a temporary folder. Choose another \`out\` than ${quote(out)}`;
+    const files = await orWarn(advice, () => writeTo(out));
+    if (files) return files;
+  }
+  return orWarn('The report files were not written', () =>
+    writeTo(mkdtempSync(path.join(job.environment.RUNNER_TEMP ?? tmpdir(), 'seclens-gate-'))),
   );
 }
 

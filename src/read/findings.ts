@@ -33,9 +33,10 @@ export function overlap(
   const reportedBy = new Map<string, Scan>();
   for (const scan of scans.length > 1 ? scans : []) {
     for (const finding of scan.findings) {
-      const earlier = reportedBy.get(keyOf(finding)) ?? scan;
+      const key = keyOf(finding);
+      const earlier = reportedBy.get(key) ?? scan;
       if (earlier !== scan) return [earlier, scan];
-      reportedBy.set(keyOf(finding), scan);
+      reportedBy.set(key, scan);
     }
   }
   return undefined;

@@ -121,14 +121,18 @@ function scanOf(scanned: Run, file: string): Scan {
 }
 
 function joined(parts: Scan[]): Scan {
-  const reported = new Set<string>();
-  const findings = parts.flatMap((part, at) => {
-    const fresh =
-      at === 0 ? part.findings : part.findings.filter((finding) => !reported.has(findingKey(finding)));
-    if (at < parts.length - 1) for (const finding of fresh) reported.add(findingKey(finding));
-    return fresh;
-  });
+  const findings = parts.flatMap((part) => part.findings);
   return { ...parts[0], findings, errors: sumOf(parts, ({ errors }) => errors) };
+}
+
+/** Leaves each finding with the first part that reports it. */
+function withoutShared(parts: Scan[]): Scan[] {
+  const reported = new Set<string>();
+  return parts.map((part) => {
+    const findings = part.findings.filter((finding) => !reported.has(findingKey(finding)));
+    for (const finding of findings) reported.add(findingKey(finding));
+    return { ...part, findings };
+  });
 }
 
 /** A tool's runs in one log are parts of one scan. One that goes over another's ground again starts the next. */
@@ -144,7 +148,7 @@ function wholeScans(runs: Scan[]): Scan[] {
     if (open) open.push(part);
     else scans.push([part]);
   }
-  return scans.map(joined);
+  return scans.map((parts) => joined(withoutShared(parts)));
 }
 
 export function readSarif(log: unknown, file: string): Scan[] {

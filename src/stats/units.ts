@@ -54,9 +54,8 @@ export class UnitTallies {
   }
 }
 
-export function unitTalliesOf(run: Run, layout: Layout): UnitTallies {
-  const rows = rowsFor(run.units);
-  const tallies = new UnitTallies(run, layout, rows.count);
+export function unitTalliesOf(run: Run, rows: Rows = rowsFor(run.units)): UnitTallies {
+  const tallies = new UnitTallies(run, layoutFor([run]), rows.count);
   for (let task = 0; task < run.units.length; task++) {
     tallies.add(rows.of(run.units[task]), task, labelsOf(run, task));
   }
@@ -65,9 +64,7 @@ export function unitTalliesOf(run: Run, layout: Layout): UnitTallies {
 
 /** Without the rows, for a run that is not resampled. */
 export function wholeTally(run: Run): Tally {
-  const tallies = new UnitTallies(run, layoutFor([run]), 1);
-  for (let task = 0; task < run.units.length; task++) tallies.add(0, task, labelsOf(run, task));
-  return tallies.total();
+  return unitTalliesOf(run, { count: 1, of: () => 0 }).total();
 }
 
 /** The rows' mean tallies, less another run's where given, without their zeros: a pair touches few of the sums. */
